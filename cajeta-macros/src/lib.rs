@@ -1,0 +1,4 @@
+//! The compiler behind `#[kernel]` and `#[device]`. Programs use it through the `cajeta` crate.
+#![allow(dead_code)]
+
+mod ir;

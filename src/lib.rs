@@ -1,0 +1,3 @@
+//! GPU kernels as ordinary functions on stable Rust.
+
+pub use cajeta_rt::*;
