@@ -1,4 +1,5 @@
 //! The compiler behind `#[kernel]` and `#[device]`. Programs use it through the `cajeta` crate.
 #![allow(dead_code)]
 
+mod emit;
 mod ir;

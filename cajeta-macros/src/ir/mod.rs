@@ -4,10 +4,12 @@
 //! from there to the end of its block. Whatever changes lives in a [`Variable`] or a [`Memory`].
 //! Nothing here faults but [`Stmt::Check`]: an access or a division is only reached past its check.
 
+mod fold;
 mod op;
 mod resource;
 mod scalar;
 
+pub use fold::fold;
 pub use op::*;
 pub use resource::*;
 pub use scalar::*;

@@ -1,5 +1,7 @@
 //! What the compiler tells the runtime about a kernel.
 
 mod layout;
+mod plan;
 
 pub use layout::{Binding, BindingKind, FaultSite, Layout, Word};
+pub use plan::{Kernel, Plan, Variant, with_level};
