@@ -1,12 +1,41 @@
 //! Devices, resources and streams for cajeta kernels. Programs use them through the `cajeta` crate.
 
+mod buffer;
+mod builtins;
+mod cpu;
+mod device;
+mod element;
+mod error;
+mod fault;
+mod gpu;
 mod kernel;
+mod launch;
+mod profile;
+mod resource;
+mod stream;
 
+pub use buffer::{KernelBuffer, KernelSlice, KernelSliceMut};
+pub use builtins::*;
+pub use device::Device;
+pub use element::Element;
+pub use error::{Error, Result, SourceLocation};
 pub use kernel::{Binding, BindingKind, FaultSite, Layout, Word};
+pub use launch::{Grid, Input, OnDevice, Output, Value};
+pub use profile::{KernelTime, Profile};
+pub use stream::KernelStream;
 pub use {glam, half, wgpu};
 
-/// What generated code and tests need. Not a stable interface.
+/// The runtime's types and the built-ins of device code.
+pub mod prelude {
+    pub use crate::builtins::*;
+    pub use crate::{Device, KernelBuffer, KernelStream};
+}
+
+/// What generated code calls. None of it is stable.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::cpu::group::group_local;
+    pub use crate::cpu::{Cores, Racy, RacyElement, Worker};
     pub use crate::kernel::{Kernel, Plan, Variant, with_level};
+    pub use crate::launch::{Launch, Words};
 }

@@ -1,0 +1,113 @@
+//! Threads that wait for each other. Each is a future, and one OS thread polls a whole group in rounds:
+//! a round takes every thread from one rendezvous to the next.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+
+use glam::UVec3;
+
+use super::{position, thread};
+use crate::builtins::local_index;
+
+pub(crate) const SUBGROUP_SIZE: usize = 32;
+
+#[derive(Default)]
+struct Group {
+    /// What each thread offers its subgroup in this round, and what it offered in the last.
+    offered: Vec<u32>,
+    received: Vec<u32>,
+    variables: Vec<(usize, Rc<dyn Any>)>,
+}
+
+thread_local! {
+    static GROUP: RefCell<Group> = RefCell::default();
+}
+
+/// The futures of one group's threads. Their memory serves the next group too.
+pub(super) struct Threads<F> {
+    size: UVec3,
+    /// Each thread's local id, and its future until that has ended.
+    threads: Vec<(UVec3, Pin<Box<Option<F>>>)>,
+}
+
+impl<F: Future<Output = ()>> Threads<F> {
+    pub fn new(size: UVec3) -> Self {
+        let count = size.element_product();
+        let words = vec![0; count as usize];
+        GROUP.set(Group { offered: words.clone(), received: words, variables: Vec::new() });
+        Self { size, threads: (0..count).map(|index| (position(index, size), Box::pin(None))).collect() }
+    }
+
+    pub fn run(&mut self, group: UVec3, start: impl Fn() -> F) {
+        thread::switch_group(group);
+        self.threads.iter_mut().for_each(|(_, slot)| slot.set(Some(start())));
+        let origin = group * self.size;
+        let mut context = Context::from_waker(Waker::noop());
+        let mut running = self.threads.len();
+        while running > 0 {
+            for (local, slot) in &mut self.threads {
+                thread::switch_to(origin + *local);
+                if slot.as_mut().as_pin_mut().is_some_and(|future| future.poll(&mut context).is_ready()) {
+                    slot.set(None);
+                    running -= 1;
+                }
+            }
+            GROUP.with_borrow_mut(|group| std::mem::swap(&mut group.offered, &mut group.received));
+        }
+        GROUP.with_borrow_mut(|group| group.variables.clear());
+    }
+}
+
+impl<F> Drop for Threads<F> {
+    fn drop(&mut self) {
+        GROUP.take();
+    }
+}
+
+/// Ends a thread's round.
+#[derive(Default)]
+pub(crate) struct Rendezvous {
+    reached: bool,
+}
+
+impl Future for Rendezvous {
+    type Output = ();
+
+    #[inline]
+    fn poll(mut self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<()> {
+        if std::mem::replace(&mut self.reached, true) { Poll::Ready(()) } else { Poll::Pending }
+    }
+}
+
+/// Offers a word to the subgroup, and then shows `combine` the words of all lanes and this thread's lane.
+pub(crate) fn exchange<T>(
+    name: &'static str,
+    word: u32,
+    combine: impl FnOnce(&[u32], usize) -> T,
+) -> impl Future<Output = T> {
+    let index = thread::current(name, |_| local_index());
+    async move {
+        GROUP.with_borrow_mut(|group| group.offered[index] = word);
+        Rendezvous::default().await;
+        GROUP.with_borrow(|group| {
+            let lanes = &group.received[index - index % SUBGROUP_SIZE..];
+            combine(&lanes[..lanes.len().min(SUBGROUP_SIZE)], index % SUBGROUP_SIZE)
+        })
+    }
+}
+
+/// The running group's value for `key`, which the first thread to ask makes.
+pub fn group_local<T: 'static>(key: usize, init: impl FnOnce() -> T) -> Rc<T> {
+    let found = GROUP.with_borrow(|group| {
+        let mut with_key = group.variables.iter().filter(|variable| variable.0 == key);
+        with_key.find_map(|(_, value)| value.clone().downcast().ok())
+    });
+    found.unwrap_or_else(|| {
+        let value = Rc::new(init());
+        GROUP.with_borrow_mut(|group| group.variables.push((key, value.clone())));
+        value
+    })
+}
