@@ -114,7 +114,13 @@ impl<'a> Launch<'a> {
         let checked = grid::check(kernel.name(), grid.axes());
         let grid = *checked.as_ref().unwrap_or(&[0; 3]);
         let words = Words { words: SmallVec::new(), misfit: None };
-        let call = Call { kernel, grid, resources: Vec::with_capacity(kernel.arguments().len()), words, starts: SmallVec::new() };
+        let call = Call {
+            kernel,
+            grid,
+            resources: Vec::with_capacity(kernel.arguments().len()),
+            words,
+            starts: SmallVec::new(),
+        };
         Self { stream, call, refusal: checked.err() }
     }
 
