@@ -3,3 +3,4 @@
 
 mod emit;
 mod ir;
+mod optimise;

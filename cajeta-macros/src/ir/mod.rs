@@ -4,15 +4,29 @@
 //! from there to the end of its block. Whatever changes lives in a [`Variable`] or a [`Memory`].
 //! Nothing here faults but [`Stmt::Check`]: an access or a division is only reached past its check.
 
+mod code;
+mod effects;
 mod fold;
 mod op;
+mod rename;
 mod resource;
 mod scalar;
+mod varying;
+mod visit;
 
+pub use code::Code;
+pub use effects::Effects;
 pub use fold::fold;
 pub use op::*;
+pub use rename::Renaming;
 pub use resource::*;
 pub use scalar::*;
+pub use varying::Varying;
+pub use visit::{contains, rewrite, walk};
+
+/// Quick in an unoptimised build, and the same order on every run.
+pub type Map<K, V> = naga::FastHashMap<K, V>;
+pub type Set<T> = naga::FastHashSet<T>;
 
 /// Index into [`Function::values`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -144,6 +158,16 @@ pub enum Stmt {
     /// Starts the next round of any enclosing loop.
     Continue(Label),
     Return(Vec<Operand>),
+    /// Records a fault and goes on. Made by the back end, from a `Check`.
+    Fault {
+        site: SiteId,
+        details: Vec<Operand>,
+    },
+    /// A barrier that also tells every thread whether `holds` for any. Made by the back end.
+    Vote {
+        holds: Operand,
+        result: Value,
+    },
 }
 
 /// The most words that a [`Stmt::Check`] may carry.

@@ -1,0 +1,51 @@
+//! Turns each check into a branch that records the fault and ends the thread.
+
+use super::segments;
+use crate::ir::*;
+
+/// Gives whether this left dead code behind.
+pub fn lower(program: &mut Program) -> bool {
+    let effects = Effects::of_callees(program);
+    for (function, _) in program.functions.iter_mut().zip(&effects).filter(|(_, effects)| effects.faults) {
+        // A callee tells its caller through one more result.
+        let mut failed: Vec<Operand> =
+            function.results.iter().map(|&scalar| Constant::zero(scalar).into()).collect();
+        failed.push(true.into());
+        function.results.push(Scalar::Bool);
+        let mut body = std::mem::take(&mut function.body);
+        rewrite(&mut body, &mut |mut stmt, out| {
+            if let Stmt::Return(results) = &mut stmt {
+                results.push(false.into());
+            }
+            out.push(stmt);
+        });
+        end_on_fault(&mut body, function, &effects, &[Stmt::Return(failed)]);
+        function.body = body;
+    }
+    if let Some(entry) = segments::split(program, &effects) {
+        program.entry = entry;
+        return true;
+    }
+    let mut body = std::mem::take(&mut program.entry.body);
+    end_on_fault(&mut body, &mut program.entry, &effects, &[Stmt::Return(Vec::new())]);
+    program.entry.body = body;
+    false
+}
+
+/// Runs `leave` after a fault in `block` or in a function that it calls.
+pub fn end_on_fault(block: &mut Block, function: &mut Function, callees: &[Effects], leave: &[Stmt]) {
+    rewrite(block, &mut |stmt, out| match stmt {
+        Stmt::Check { holds, site, details } => {
+            let mut reject = vec![Stmt::Fault { site, details }];
+            reject.extend_from_slice(leave);
+            out.push(Stmt::If { condition: holds, accept: Vec::new(), reject });
+        }
+        Stmt::Call { function: callee, arguments, mut results } if callees[callee.0 as usize].faults => {
+            let failed = function.new_value(Scalar::Bool);
+            results.push(failed);
+            out.push(Stmt::Call { function: callee, arguments, results });
+            out.push(Stmt::If { condition: failed.into(), accept: leave.to_vec(), reject: Vec::new() });
+        }
+        stmt => out.push(stmt),
+    });
+}

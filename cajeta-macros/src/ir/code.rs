@@ -1,0 +1,166 @@
+//! Writing new statements into a function.
+
+use super::*;
+
+impl Function {
+    pub fn new_value(&mut self, scalar: Scalar) -> Value {
+        self.values.push(scalar);
+        Value(self.values.len() as u32 - 1)
+    }
+
+    pub fn new_variable(&mut self, name: Option<&str>, scalar: Scalar) -> VariableId {
+        self.variables.push(Variable { name: name.map(str::to_owned), scalar });
+        VariableId(self.variables.len() as u32 - 1)
+    }
+
+    pub fn new_label(&mut self) -> Label {
+        self.labels += 1;
+        Label(self.labels - 1)
+    }
+
+    pub fn scalar_of(&self, operand: Operand) -> Scalar {
+        match operand {
+            Operand::Value(value) => self.values[value.0 as usize],
+            Operand::Constant(constant) => constant.scalar,
+        }
+    }
+}
+
+impl Program {
+    /// The callees in order, and then the entry.
+    pub fn all_functions(&self) -> impl Iterator<Item = &Function> {
+        self.functions.iter().chain([&self.entry])
+    }
+
+    pub fn all_functions_mut(&mut self) -> impl Iterator<Item = &mut Function> {
+        self.functions.iter_mut().chain([&mut self.entry])
+    }
+
+    pub fn space(&self, memory: MemoryId) -> &Space {
+        &self.memories[memory.0 as usize].space
+    }
+
+    pub fn new_memory(&mut self, name: &str, space: Space) -> MemoryId {
+        self.memories.push(Memory { name: name.to_owned(), space });
+        MemoryId(self.memories.len() as u32 - 1)
+    }
+
+    /// Whether nothing writes it during a launch.
+    pub fn is_read_only(&self, memory: MemoryId) -> bool {
+        match *self.space(memory) {
+            Space::Words { .. } | Space::Constant(_) => true,
+            Space::Buffer { argument, .. } => {
+                self.arguments[argument as usize].kind == ArgumentKind::Buffer { writable: false }
+            }
+            Space::Private { .. } | Space::Shared { .. } => false,
+        }
+    }
+
+    pub fn is_image(&self, argument: u32) -> bool {
+        matches!(self.arguments[argument as usize].kind, ArgumentKind::Image { .. })
+    }
+}
+
+impl Access {
+    /// A whole element of an array of scalars.
+    pub fn element(memory: MemoryId, index: Operand) -> Self {
+        Self { memory, index, offset: 0, dynamic_offset: None, narrow: None }
+    }
+}
+
+/// A block under construction.
+pub struct Code<'a> {
+    pub function: &'a mut Function,
+    pub block: Block,
+}
+
+impl<'a> Code<'a> {
+    pub fn new(function: &'a mut Function) -> Self {
+        Self { function, block: Vec::new() }
+    }
+
+    pub fn push(&mut self, stmt: Stmt) {
+        self.block.push(stmt);
+    }
+
+    pub fn op(&mut self, scalar: Scalar, op: Op) -> Operand {
+        if let Some(constant) = fold(&op, scalar) {
+            return constant.into();
+        }
+        let value = self.function.new_value(scalar);
+        self.push(Stmt::Let(value, op));
+        value.into()
+    }
+
+    pub fn binary(&mut self, op: Binary, a: impl Into<Operand>, b: impl Into<Operand>) -> Operand {
+        let (a, b) = (a.into(), b.into());
+        let scalar = if op.compares() { Scalar::Bool } else { self.function.scalar_of(a) };
+        self.op(scalar, Op::Binary(op, a, b))
+    }
+
+    pub fn cast(&mut self, scalar: Scalar, a: Operand) -> Operand {
+        if self.function.scalar_of(a) == scalar { a } else { self.op(scalar, Op::Cast(a)) }
+    }
+
+    /// `a * factor + b`, in integers.
+    pub fn scale_add(&mut self, a: Operand, factor: impl Into<Operand>, b: impl Into<Operand>) -> Operand {
+        let product = self.binary(Binary::Mul, a, factor);
+        self.binary(Binary::Add, product, b)
+    }
+
+    pub fn all(&mut self, conditions: impl IntoIterator<Item = Operand>) -> Operand {
+        conditions.into_iter().reduce(|a, b| self.binary(Binary::And, a, b)).unwrap_or(true.into())
+    }
+
+    pub fn builtin(&mut self, builtin: Builtin) -> Operand {
+        self.op(Scalar::U32, Op::Builtin(builtin))
+    }
+
+    /// Whether the grid has a thread at these coordinates.
+    pub fn in_grid(&mut self, thread: [Operand; 3]) -> Operand {
+        let inside = [0, 1, 2].map(|axis| {
+            let size = self.builtin(Builtin::GridSize(axis));
+            self.binary(Binary::Lt, thread[axis as usize], size)
+        });
+        self.all(inside)
+    }
+
+    pub fn get(&mut self, variable: VariableId) -> Operand {
+        self.op(self.function.variables[variable.0 as usize].scalar, Op::Get(variable))
+    }
+
+    /// The statements that `write` adds, as a block of their own.
+    pub fn nested(&mut self, write: impl FnOnce(&mut Self)) -> Block {
+        let outer = std::mem::take(&mut self.block);
+        write(self);
+        std::mem::replace(&mut self.block, outer)
+    }
+
+    pub fn when(&mut self, condition: Operand, accept: Block) {
+        self.push(Stmt::If { condition, accept, reject: Vec::new() });
+    }
+
+    pub fn unless(&mut self, condition: Operand, reject: Block) {
+        self.push(Stmt::If { condition, accept: Vec::new(), reject });
+    }
+
+    /// Runs what `write` adds for each `U32` below `count`.
+    pub fn repeat(&mut self, count: impl Into<Operand>, write: impl FnOnce(&mut Self, Operand, Label)) {
+        let (label, counter) = (self.function.new_label(), self.function.new_value(Scalar::U32));
+        let body = self.nested(|code| write(code, counter.into(), label));
+        self.push(Stmt::For {
+            label,
+            counter,
+            start: 0u32.into(),
+            end: count.into(),
+            inclusive: false,
+            body,
+        });
+    }
+}
+
+impl Binary {
+    pub fn compares(self) -> bool {
+        matches!(self, Self::Eq | Self::Ne | Self::Lt | Self::Le)
+    }
+}
