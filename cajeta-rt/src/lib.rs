@@ -13,6 +13,7 @@ mod launch;
 mod profile;
 mod resource;
 mod stream;
+mod texture;
 
 pub use buffer::{KernelBuffer, KernelSlice, KernelSliceMut};
 pub use builtins::*;
@@ -23,12 +24,18 @@ pub use kernel::{Binding, BindingKind, FaultSite, Layout, Word};
 pub use launch::{Grid, Input, OnDevice, Output, Value};
 pub use profile::{KernelTime, Profile};
 pub use stream::KernelStream;
+pub use texture::*;
 pub use {glam, half, wgpu};
 
 /// The runtime's types and the built-ins of device code.
 pub mod prelude {
     pub use crate::builtins::*;
-    pub use crate::{Device, KernelBuffer, KernelStream};
+    pub use crate::formats::*;
+    pub use crate::{
+        AddressMode, Channels, Device, FilterMode, Image2D, Image3D, KernelBuffer, KernelStream,
+        LinearTexture, ReadMode, Sampler, SamplerDesc, Texture1D, Texture2D, Texture2DArray, Texture3D,
+        TextureCube, TextureDesc, TextureFormat, TextureObject,
+    };
 }
 
 /// What generated code calls. None of it is stable.

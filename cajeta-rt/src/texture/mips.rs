@@ -1,0 +1,88 @@
+//! Computing a texture's smaller levels.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use rayon::prelude::*;
+
+use super::TextureFormat;
+use super::shape::texel_count;
+use super::storage::Storage;
+use super::transfer::{SHARE, Source};
+use crate::Result;
+use crate::gpu::Wait;
+
+/// Each level comes from the unrounded values of the one before, so rounding does not add up.
+pub(super) fn generate(storage: &Storage) -> Result<()> {
+    let description = &storage.description;
+    if description.levels == 1 {
+        return Ok(());
+    }
+    let (base, held_as) = (storage.level(0)?, storage.held_as);
+    let mut bytes = storage.zeros(texel_count(base.size) * held_as.bytes_per_texel())?;
+    pollster::block_on(storage.download(base, &mut bytes, Wait::Block, |row, out| out.copy_from_slice(row)))?;
+    let (mut size, mut values) = (base.size, Vec::new());
+    for level in 1..description.levels {
+        let larger = match level {
+            1 => Larger { bytes: &bytes, size, format: held_as },
+            _ => Larger { bytes: cast_slice(&values), size, format: held_as.as_floats() },
+        };
+        let region = storage.level(level)?;
+        let mut means = storage.zeros(storage.values_in(region))?;
+        larger.shrink(&mut means, region.size);
+        storage.upload(region, Source::Values(cast_slice(&means)))?;
+        (size, values) = (region.size, means);
+    }
+    Ok(())
+}
+
+/// The texels that texel `index` of `to` covers on an axis of `from`, each with its share of the area.
+fn covered(index: usize, from: u32, to: u32) -> impl Iterator<Item = (usize, f32)> {
+    // In units that divide a texel of either size.
+    let (from, to) = (from as usize, to as usize);
+    let (start, end) = (index * from, (index + 1) * from);
+    (start / to..end.div_ceil(to)).map(move |texel| {
+        let overlap = end.min((texel + 1) * to) - start.max(texel * to);
+        (texel, overlap as f32 / from as f32)
+    })
+}
+
+/// The level that the next one is made from.
+struct Larger<'a> {
+    bytes: &'a [u8],
+    size: [u32; 3],
+    format: TextureFormat,
+}
+
+impl Larger<'_> {
+    fn shrink(&self, means: &mut [f32], to: [u32; 3]) {
+        let (channels, width) = (self.format.channels(), self.size[0]);
+        let (row_len, height) = (to[0] as usize * channels, to[1] as usize);
+        let columns: Vec<_> =
+            (0..to[0] as usize).flat_map(|x| covered(x, width, to[0]).map(move |tap| (x, tap))).collect();
+        let scratch = || [(); 2].map(|()| vec![0.0; width as usize * channels]);
+        let rows = means.par_chunks_mut(row_len).enumerate().with_min_len(SHARE.div_ceil(row_len));
+        rows.for_each_init(scratch, |[values, sums], (row, means)| {
+            sums.fill(0.0);
+            for (z, slice_share) in covered(row / height, self.size[2], to[2]) {
+                for (y, row_share) in covered(row % height, self.size[1], to[1]) {
+                    self.decode_row(y, z, values);
+                    add(sums, values, row_share * slice_share);
+                }
+            }
+            for &(x, (column, share)) in &columns {
+                add(&mut means[x * channels..][..channels], &sums[column * channels..], share);
+            }
+        });
+    }
+
+    fn decode_row(&self, y: usize, z: usize, values: &mut [f32]) {
+        let row_bytes = self.size[0] as usize * self.format.bytes_per_texel();
+        let row = &self.bytes[(z * self.size[1] as usize + y) * row_bytes..];
+        (self.format.row().decode)(row, cast_slice_mut(values));
+    }
+}
+
+fn add(sums: &mut [f32], values: &[f32], share: f32) {
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum += value * share;
+    }
+}

@@ -1,0 +1,218 @@
+//! Uploads and downloads. Rows are converted on their way into or out of the device's own memory.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use rayon::prelude::*;
+use wgpu::{TextureUsages, WriteOnly};
+
+use super::TextureFormat;
+use super::cpu::Reader;
+use super::shape::{Extent, Region, texel_count};
+use super::storage::{Backing, Storage, extent};
+use crate::gpu::{Gpu, Wait};
+use crate::{Error, Result};
+
+/// The host's side of an upload.
+#[derive(Clone, Copy)]
+pub(super) enum Source<'a> {
+    /// The bits of `f32`, `i32` or `u32` values.
+    Values(&'a [u32]),
+    Bytes(&'a [u8]),
+}
+
+/// How many values are converted at a time: whole texels that stay in the first-level cache.
+const RUN: usize = 1024;
+
+/// A thread takes at least this many values.
+pub(super) const SHARE: usize = 1 << 16;
+
+impl Storage {
+    /// All of one level.
+    pub fn level(&self, level: u32) -> Result<Region> {
+        let levels = self.description.levels;
+        if level >= levels {
+            return Err(Error::Invalid(format!("the texture has {levels} levels but the level is {level}")));
+        }
+        Ok(Region { level, origin: [0; 3], size: self.description.level_size(level) })
+    }
+
+    pub fn upload(&self, region: Region, source: Source) -> Result<()> {
+        self.check_upload(region, source)?;
+        if region.size.contains(&0) {
+            return Ok(());
+        }
+        let row_values = region.size[0] as usize * self.description.format.channels();
+        let fill =
+            |row: usize, out: WriteOnly<[u8]>| self.write_row(source, row * row_values, row_values, out);
+        match &self.backing {
+            Backing::Gpu { texture, .. } => {
+                let (gpu, target) = self.copy_end(texture, region, TextureUsages::COPY_DST)?;
+                gpu.upload_texture(target, extent(region.size), fill)
+            }
+            Backing::Cpu(memory) => {
+                memory.edit(|bytes| self.fill_rows(bytes, region, fill));
+                Ok(())
+            }
+        }
+    }
+
+    pub async fn download_values(&self, region: Region, out: &mut [u32], wait: Wait) -> Result<()> {
+        Error::check_length("the slice of values", self.values_in(region), out.len())?;
+        self.download(region, out, wait, self.held_as.row().decode).await
+    }
+
+    /// Only for images, which are always held in their own format.
+    pub async fn download_bytes(&self, region: Region, out: &mut [u8], wait: Wait) -> Result<()> {
+        Error::check_length("the slice of bytes", self.bytes_in(region), out.len())?;
+        self.download(region, out, wait, |bytes, out| out.copy_from_slice(bytes)).await
+    }
+
+    /// Downloads a whole level. `convert` turns a row of `held_as` bytes into a row of `out`.
+    pub async fn download<T: Send>(
+        &self,
+        region: Region,
+        out: &mut [T],
+        wait: Wait,
+        convert: fn(&[u8], &mut [T]),
+    ) -> Result<()> {
+        match &self.backing {
+            Backing::Gpu { texture, .. } => {
+                let (gpu, source) = self.copy_end(texture, region, TextureUsages::COPY_SRC)?;
+                gpu.download_texture(&self.resource, source, extent(region.size), out, wait, convert).await
+            }
+            Backing::Cpu(memory) => {
+                self.resource.check_faults(wait).await?;
+                let (reader, (start, row_bytes)) = (Reader::new(memory), self.rows_of(region.level));
+                let row_len = out.len() / texel_count([1, region.size[1], region.size[2]]);
+                let rows = reader.bytes()[start..].par_chunks(row_bytes).zip(out.par_chunks_mut(row_len));
+                rows.with_min_len(SHARE.div_ceil(row_len)).for_each(|(bytes, out)| convert(bytes, out));
+                Ok(())
+            }
+        }
+    }
+
+    pub fn values_in(&self, region: Region) -> usize {
+        texel_count(region.size) * self.description.format.channels()
+    }
+
+    pub fn bytes_in(&self, region: Region) -> usize {
+        texel_count(region.size) * self.description.format.bytes_per_texel()
+    }
+
+    /// Room for a download, or an error where the host has none.
+    pub fn zeros<T: bytemuck::Pod>(&self, len: usize) -> Result<Vec<T>> {
+        let bytes = (len as u64).saturating_mul(size_of::<T>() as u64);
+        bytemuck::try_zeroed_vec(len).map_err(|()| self.resource.device().out_of_memory(bytes))
+    }
+
+    fn check_upload(&self, region: Region, source: Source) -> Result<()> {
+        let (format, axes) = (self.description.format, self.description.form.coordinates());
+        let (size, level) = (Extent(&region.size[..axes]), self.level(region.level)?.size);
+        if (0..3).any(|axis| {
+            region.origin[axis].checked_add(region.size[axis]).is_none_or(|end| end > level[axis])
+        }) {
+            let (origin, number, level) = (&region.origin[..axes], region.level, Extent(&level[..axes]));
+            return Err(Error::Invalid(format!(
+                "a region of {size} at {origin:?} does not fit level {number}, which is {level}"
+            )));
+        }
+        let (unit, expected, actual) = match source {
+            Source::Values(values) => ("values", self.values_in(region), values.len()),
+            Source::Bytes(bytes) => ("bytes", self.bytes_in(region), bytes.len()),
+        };
+        Error::check_length(
+            format_args!("the slice of {unit} for {size} texels of {format}"),
+            expected,
+            actual,
+        )?;
+        match source {
+            Source::Values(values) => check_fit(format, values),
+            Source::Bytes(_) => Ok(()),
+        }
+    }
+
+    /// Writes `count` channels of `source`, from the `first`, as the device holds them.
+    fn write_row(&self, source: Source, first: usize, count: usize, mut out: WriteOnly<[u8]>) {
+        let (format, widened) = (self.description.format, self.held_as != self.description.format);
+        let size = format.encoding().channel_bytes();
+        let source = match source {
+            Source::Values(values) if size == 4 => Source::Bytes(cast_slice(values)),
+            source => source,
+        };
+        if let (Source::Bytes(bytes), false) = (source, widened) {
+            return out.copy_from_slice(&bytes[first * size..][..count * size]);
+        }
+        let (mut encoded, mut floats) = ([0; RUN * 2], [0; RUN]);
+        let held_size = self.held_as.encoding().channel_bytes();
+        for start in (0..count).step_by(RUN) {
+            let (at, len) = (first + start, RUN.min(count - start));
+            let mut bytes = match source {
+                Source::Bytes(bytes) => &bytes[at * size..][..len * size],
+                Source::Values(values) => {
+                    (format.row().encode)(&values[at..][..len], &mut encoded);
+                    &encoded[..len * size]
+                }
+            };
+            if widened {
+                (format.row().decode)(bytes, &mut floats);
+                bytes = cast_slice_mut(&mut floats[..len]);
+            }
+            out.slice(start * held_size..(start + len) * held_size).copy_from_slice(bytes);
+        }
+    }
+
+    /// Where a level starts in the CPU device's memory, and the length of its rows, in bytes.
+    fn rows_of(&self, level: u32) -> (usize, usize) {
+        let texel = self.held_as.bytes_per_texel();
+        (
+            self.description.texels_before(level) * texel,
+            self.description.level_size(level)[0] as usize * texel,
+        )
+    }
+
+    fn fill_rows(&self, memory: &mut [u8], region: Region, fill: impl Fn(usize, WriteOnly<[u8]>) + Sync) {
+        let (start, row_bytes) = self.rows_of(region.level);
+        let slice_bytes = row_bytes * self.description.level_size(region.level)[1] as usize;
+        let ([x, y, z], [width, height, depth]) =
+            (region.origin.map(|n| n as usize), region.size.map(|n| n as usize));
+        let texel = self.held_as.bytes_per_texel();
+        let slices = memory[start + z * slice_bytes..][..depth * slice_bytes].par_chunks_mut(slice_bytes);
+        slices.enumerate().with_min_len(SHARE.div_ceil(width * height)).for_each(|(slice, bytes)| {
+            let rows = bytes[y * row_bytes..][..height * row_bytes].par_chunks_mut(row_bytes);
+            rows.enumerate().with_min_len(SHARE.div_ceil(width)).for_each(|(row, bytes)| {
+                fill(slice * height + row, WriteOnly::from_mut(&mut bytes[x * texel..][..width * texel]));
+            });
+        });
+    }
+
+    /// The texture's end of a copy. A wrapped texture may not allow one.
+    fn copy_end<'a>(
+        &'a self,
+        texture: &'a wgpu::Texture,
+        region: Region,
+        usage: TextureUsages,
+    ) -> Result<(&'a Gpu, wgpu::TexelCopyTextureInfo<'a>)> {
+        let gpu = self.resource.device().as_gpu().filter(|_| texture.usage().contains(usage));
+        let gpu =
+            gpu.ok_or_else(|| Error::Invalid(format!("the wrapped texture's usage lacks {usage:?}")))?;
+        let [x, y, z] = region.origin;
+        let origin = wgpu::Origin3d { x, y, z };
+        Ok((gpu, wgpu::TexelCopyTextureInfo { mip_level: region.level, origin, ..texture.as_image_copy() }))
+    }
+}
+
+/// Refuses an integer that a narrow format cannot hold.
+fn check_fit(format: TextureFormat, values: &[u32]) -> Result<()> {
+    let Some(range) = format.encoding().integer_range() else { return Ok(()) };
+    let (low, span) = (*range.start() as u32, (range.end() - range.start()) as u32);
+    // The span is all ones, so one pass without branches finds whether any value is past it.
+    let spread = |values: &[u32]| values.iter().fold(0, |bits, value| bits | value.wrapping_sub(low));
+    let Some(chunk) = values.par_chunks(SHARE).position_first(|values| spread(values) > span) else {
+        return Ok(());
+    };
+    let index =
+        (chunk * SHARE..values.len()).find(|&index| values[index].wrapping_sub(low) > span).unwrap_or(0);
+    let value = if low == 0 { i64::from(values[index]) } else { i64::from(values[index] as i32) };
+    Err(Error::Invalid(format!(
+        "the value {value} at index {index} does not fit {format}, which holds {range:?}"
+    )))
+}
