@@ -83,6 +83,13 @@ pub fn on_every_device(test: impl FnMut(&Device) -> Result<()>) {
     on([Some(cpu()), gpu(), basic_gpu()], test);
 }
 
+/// Runs `test` on a CPU device and a wgpu device of its own. A test that drops a stream with an unreported
+/// fault needs this, since any test on the same device could be the one to hear of it.
+#[track_caller]
+pub fn on_private_devices(test: impl FnMut(&Device) -> Result<()>) {
+    on([Some(&Device::cpu()), open_gpu(|_| {}).as_ref()], test);
+}
+
 /// The fields of an [`Error::Fault`].
 #[derive(Debug)]
 pub struct Fault {
