@@ -6,6 +6,8 @@
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
+use bytemuck::cast;
+use glam::{UVec4, Vec4};
 use half::f16;
 
 use super::ImageFormat;
@@ -56,7 +58,7 @@ impl Encoding {
 
     /// What stands in for the channels that the format lacks.
     #[inline(always)]
-    const fn blank(self) -> [u32; 4] {
+    pub const fn blank(self) -> [u32; 4] {
         [0, 0, 0, if self.is_integer() { 1 } else { 1f32.to_bits() }]
     }
 
@@ -67,69 +69,94 @@ impl Encoding {
         u32::MAX >> (32 - self.bits + sign_bits)
     }
 
-    /// The stored form of `value`, which saturates, in the low bits of the result.
-    #[inline(always)]
-    pub fn encode(self, value: u32, channel: usize) -> u32 {
-        let (float, max) = (f32::from_bits(value), self.max());
-        let stored = match self.kind {
-            Kind::Srgb if channel != ALPHA => quantise(linear_to_srgb(float), 0.0, max),
-            Kind::Unorm | Kind::Srgb => quantise(float, 0.0, max),
-            Kind::Snorm => quantise(float, -1.0, max),
-            Kind::Uint => value.min(max),
-            Kind::Sint => (value as i32).clamp(!(max as i32), max as i32) as u32,
-            Kind::Float if self.bits == 16 => f16::from_f32(float).to_bits().into(),
-            Kind::Float => value,
-        };
-        stored & (u32::MAX >> (32 - self.bits))
+    /// The least that a channel reads as. The most negative snorm is held as a little less, which keeps its bits.
+    pub const fn least(self) -> f32 {
+        if matches!(self.kind, Kind::Snorm) { -1.0 } else { f32::NEG_INFINITY }
     }
 
-    /// The value of the channel in the low bits of `stored`.
+    /// The stored form of `value`, which saturates, in the low bits of the result.
     #[inline(always)]
-    pub fn decode(self, stored: u32, channel: usize) -> u32 {
+    fn encode(self, value: u32, channel: usize, low: f32) -> u32 {
+        let (float, max) = (f32::from_bits(value), self.max());
+        match self.kind {
+            Kind::Srgb if channel != ALPHA => quantise(linear_to_srgb(float), 0.0, max),
+            Kind::Unorm | Kind::Srgb => quantise(float, 0.0, max),
+            Kind::Snorm => quantise(float, low, max),
+            Kind::Uint => value.min(max),
+            Kind::Sint => (value as i32).clamp(!(max as i32), max as i32) as u32,
+            Kind::Float if self.bits == 16 => narrow_to_half(float),
+            Kind::Float => value,
+        }
+    }
+
+    /// The value of the channel in the low bits of `stored`. No two bit patterns give the same one.
+    #[inline(always)]
+    fn widen(self, stored: u32, channel: usize) -> u32 {
         let unused = 32 - self.bits;
         let (unsigned, signed) = (stored << unused >> unused, (stored << unused) as i32 >> unused);
         let max = self.max() as f32;
         match self.kind {
             Kind::Srgb if channel != ALPHA => SRGB_TO_LINEAR[unsigned as usize].to_bits(),
             Kind::Unorm | Kind::Srgb => (unsigned as i32 as f32 / max).to_bits(),
-            Kind::Snorm => (signed as f32 / max).max(-1.0).to_bits(),
+            Kind::Snorm => (signed as f32 / max).to_bits(),
             Kind::Sint => signed as u32,
-            Kind::Float if self.bits == 16 => f16::from_bits(unsigned as u16).to_f32().to_bits(),
+            Kind::Float if self.bits == 16 => widen_half(unsigned),
             Kind::Uint | Kind::Float => unsigned,
         }
     }
 
-    /// The stored bytes of one texel, as little-endian words.
+    /// What a texel reads as once it is stored.
     #[inline(always)]
-    pub fn pack(self, texel: [u32; 4]) -> [u32; 4] {
-        let mut words = [0; 4];
-        for (channel, &value) in texel[..self.channels].iter().enumerate() {
-            let bit = channel * self.bits as usize;
-            words[bit / 32] |= self.encode(value, channel) << (bit % 32);
+    pub fn round(self, mut texel: [u32; 4]) -> [u32; 4] {
+        if let Kind::Unorm | Kind::Snorm = self.kind {
+            // `quantise` on all four at once, which the compiler does not find for itself.
+            let (value, max): (Vec4, _) = (cast(texel), self.max() as f32);
+            let low = Vec4::splat(if self.kind == Kind::Unorm { 0.0 } else { -1.0 });
+            let scaled = Vec4::select(value.is_nan_mask(), Vec4::ZERO, value).clamp(low, Vec4::ONE) * max;
+            let past_ties: Vec4 = cast(cast::<_, UVec4>(scaled) | 1);
+            return cast((past_ties + ROUNDER - ROUNDER) / max);
         }
-        words
-    }
-
-    /// The reverse of [`Self::pack`]. It supplies the missing channels.
-    #[inline(always)]
-    pub fn unpack(self, words: [u32; 4]) -> [u32; 4] {
-        let mut texel = self.blank();
         for (channel, value) in texel[..self.channels].iter_mut().enumerate() {
-            let bit = channel * self.bits as usize;
-            *value = self.decode(words[bit / 32] >> (bit % 32), channel);
+            *value = self.widen(self.encode(*value, channel, -1.0), channel);
         }
         texel
     }
+
+    /// What a channel reads as, given its widened bits.
+    #[inline(always)]
+    pub fn read(self, widened: u32) -> u32 {
+        if self.kind == Kind::Snorm { f32::from_bits(widened).max(self.least()).to_bits() } else { widened }
+    }
 }
 
-/// `(value.clamp(low, 1.0) * max).round()`, with 0 for NaN, in a form that vectorises.
+/// Adding this rounds to an integer, and leaves it in the low bits. `round` is a library call on x86-64.
+const ROUNDER: f32 = (3 << 22) as f32;
+
+/// `(value.clamp(low, 1.0) * max).round()`, with 0 for NaN.
 #[inline(always)]
 fn quantise(value: f32, low: f32, max: u32) -> u32 {
-    // Adding this leaves the nearest integer in the low bits.
-    const SHIFT: f32 = (3 << 22) as f32;
     let scaled = if value.is_nan() { 0.0 } else { value.clamp(low, 1.0) * max as f32 };
     let past_ties = f32::from_bits(scaled.to_bits() | 1);
-    (past_ties + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits())
+    (past_ties + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits())
+}
+
+const HALF_EXPONENT: u32 = 0x7c00;
+
+/// Unlike `f16::to_f32`, this keeps every bit of a NaN.
+#[inline(always)]
+fn widen_half(bits: u32) -> u32 {
+    match bits & HALF_EXPONENT {
+        HALF_EXPONENT => (bits & 0x8000) << 16 | f32::INFINITY.to_bits() | (bits & 0x3ff) << 13,
+        _ => f16::from_bits(bits as u16).to_f32().to_bits(),
+    }
+}
+
+#[inline(always)]
+fn narrow_to_half(value: f32) -> u32 {
+    match value.to_bits() >> 13 & 0x3ff {
+        payload @ 1.. if value.is_nan() => value.to_bits() >> 16 & 0x8000 | HALF_EXPONENT | payload,
+        _ => f16::from_f32(value).to_bits().into(),
+    }
 }
 
 static SRGB_TO_LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
@@ -143,39 +170,23 @@ fn linear_to_srgb(value: f32) -> f32 {
     if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
 }
 
-/// The little-endian integer in up to four bytes.
-#[inline(always)]
-fn word(bytes: &[u8]) -> u32 {
-    let mut word = [0; 4];
-    word[..bytes.len()].copy_from_slice(bytes);
-    u32::from_le_bytes(word)
+/// Converts a run of whole texels to their stored bytes. `EXACT` is for widened channels, which it restores.
+pub(super) fn narrow<F: ImageFormat, const EXACT: bool>(values: &[u32], bytes: &mut [u8]) {
+    let encoding = const { F::FORMAT.encoding() };
+    let (size, low) = (encoding.channel_bytes(), if EXACT { -2.0 } else { -1.0 });
+    for (index, (&value, stored)) in values.iter().zip(bytes.chunks_exact_mut(size)).enumerate() {
+        stored.copy_from_slice(&encoding.encode(value, index % 4, low).to_le_bytes()[..size]);
+    }
 }
 
-pub(super) fn encode_run<F: ImageFormat>(values: &[u32], bytes: &mut [u8]) {
+/// Converts the stored bytes of a run of whole texels. `EXACT` keeps the most negative snorm apart from -1.
+pub(super) fn widen<F: ImageFormat, const EXACT: bool>(bytes: &[u8], values: &mut [u32]) {
     let encoding = const { F::FORMAT.encoding() };
     let size = encoding.channel_bytes();
-    for (index, (&value, stored)) in values.iter().zip(bytes.chunks_exact_mut(size)).enumerate() {
-        stored.copy_from_slice(&encoding.encode(value, index % 4).to_le_bytes()[..size]);
+    for (index, (value, stored)) in values.iter_mut().zip(bytes.chunks_exact(size)).enumerate() {
+        let mut word = [0; 4];
+        word[..size].copy_from_slice(stored);
+        let widened = encoding.widen(u32::from_le_bytes(word), index % 4);
+        *value = if EXACT { widened } else { encoding.read(widened) };
     }
-}
-
-pub(super) fn decode_run<F: ImageFormat>(bytes: &[u8], values: &mut [u32]) {
-    let encoding = const { F::FORMAT.encoding() };
-    for (index, (value, stored)) in
-        values.iter_mut().zip(bytes.chunks_exact(encoding.channel_bytes())).enumerate()
-    {
-        *value = encoding.decode(word(stored), index % 4);
-    }
-}
-
-#[inline(always)]
-pub(super) fn read<F: ImageFormat>(bytes: &[u8], index: usize) -> [u32; 4] {
-    let encoding = const { F::FORMAT.encoding() };
-    let size = encoding.texel_bytes();
-    assert!(index < bytes.len() / size);
-    let mut words = [0; 4];
-    for (next, stored) in words.iter_mut().zip(bytes[index * size..][..size].chunks(4)) {
-        *next = word(stored);
-    }
-    encoding.unpack(words)
 }

@@ -24,8 +24,10 @@ pub(super) struct Row {
     pub encode: fn(&[u32], &mut [u8]),
     /// Converts the stored bytes of whole texels.
     pub decode: fn(&[u8], &mut [u32]),
-    /// Reads the texel with the given index, and supplies its missing channels.
-    pub read: fn(&[u8], usize) -> [u32; 4],
+    /// As `decode`, to what the CPU device holds.
+    pub widen: fn(&[u8], &mut [u32]),
+    /// The reverse of `widen`, bit for bit.
+    pub narrow: fn(&[u32], &mut [u8]),
 }
 
 macro_rules! formats {
@@ -63,9 +65,10 @@ macro_rules! formats {
 
         static ROWS: &[Row] = &[$(Row {
             wgpu: wgpu::TextureFormat::$name,
-            encode: encoding::encode_run::<formats::$name>,
-            decode: encoding::decode_run::<formats::$name>,
-            read: encoding::read::<formats::$name>,
+            encode: encoding::narrow::<formats::$name, false>,
+            decode: encoding::widen::<formats::$name, false>,
+            widen: encoding::widen::<formats::$name, { matches!(Kind::$kind, Kind::Snorm) }>,
+            narrow: encoding::narrow::<formats::$name, { matches!(Kind::$kind, Kind::Snorm) }>,
         }),*];
 
         impl TextureFormat {
@@ -149,13 +152,11 @@ impl TextureFormat {
         Self::ALL.iter().copied().find(|format| format.encoding() == encoding)
     }
 
-    /// The format with the same channels as 32-bit floats.
-    pub(super) fn as_floats(self) -> Self {
-        match self.channels() {
-            1 => Self::R32Float,
-            2 => Self::Rg32Float,
-            _ => Self::Rgba32Float,
-        }
+    /// The format with the same channels in 32 bits.
+    pub(super) fn widened(self) -> Self {
+        let encoding = self.encoding();
+        let kind = if encoding.is_integer() { encoding.kind } else { Kind::Float };
+        Self::with_encoding(Encoding { kind, bits: 32, ..encoding }).unwrap_or(self)
     }
 
     #[inline]

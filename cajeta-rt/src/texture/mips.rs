@@ -4,7 +4,6 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use rayon::prelude::*;
 
 use super::TextureFormat;
-use super::shape::texel_count;
 use super::storage::Storage;
 use super::transfer::{SHARE, Source};
 use crate::Result;
@@ -16,14 +15,14 @@ pub(super) fn generate(storage: &Storage) -> Result<()> {
     if description.levels == 1 {
         return Ok(());
     }
-    let (base, held_as) = (storage.level(0)?, storage.held_as);
-    let mut bytes = storage.zeros(texel_count(base.size) * held_as.bytes_per_texel())?;
-    pollster::block_on(storage.download(base, &mut bytes, Wait::Block, |row, out| out.copy_from_slice(row)))?;
+    let (base, format) = (storage.level(0)?, description.format);
+    let mut bytes = storage.zeros(storage.bytes_in(base))?;
+    pollster::block_on(storage.download_bytes(base, &mut bytes, Wait::Block))?;
     let (mut size, mut values) = (base.size, Vec::new());
     for level in 1..description.levels {
         let larger = match level {
-            1 => Larger { bytes: &bytes, size, format: held_as },
-            _ => Larger { bytes: cast_slice(&values), size, format: held_as.as_floats() },
+            1 => Larger { bytes: &bytes, size, format },
+            _ => Larger { bytes: cast_slice(&values), size, format: format.widened() },
         };
         let region = storage.level(level)?;
         let mut means = storage.zeros(storage.values_in(region))?;

@@ -32,7 +32,7 @@ impl Access {
 pub(super) struct Storage {
     pub resource: Resource,
     pub description: Description,
-    /// The description's format, or 32-bit floats where the adapter lacks that.
+    /// The description's format, or the same widened to 32 bits.
     pub held_as: TextureFormat,
     pub backing: Backing,
 }
@@ -53,10 +53,10 @@ impl Storage {
         if access == Access::Write {
             check_writable(device, description.format)?;
         }
-        let held_as = device.as_gpu().map_or(description.format, |gpu| held_format(gpu, description.format));
+        let held_as = held_format(device, description.format);
         let bytes = description.texels_before(description.levels).saturating_mul(held_as.bytes_per_texel());
         let backing = match device.as_gpu() {
-            None => Backing::Cpu(Memory::new(bytes).ok_or_else(|| device.out_of_memory(bytes as u64))?),
+            None => Backing::Cpu(Memory::new(bytes / 4).ok_or_else(|| device.out_of_memory(bytes as u64))?),
             Some(gpu) => {
                 let descriptor = wgpu::TextureDescriptor {
                     label: Some(description.form.name()),
@@ -189,9 +189,10 @@ fn bind_once(device: &wgpu::Device, texture: &wgpu::Texture, form: Form) {
     });
 }
 
-fn held_format(gpu: &Gpu, format: TextureFormat) -> TextureFormat {
+/// The CPU device widens every format, so that one read without a branch serves them all.
+fn held_format(device: &Device, format: TextureFormat) -> TextureFormat {
     let needs = wgpu::TextureFormat::from(format).required_features();
-    if gpu.features.contains(needs) { format } else { format.as_floats() }
+    if device.as_gpu().is_some_and(|gpu| gpu.features.contains(needs)) { format } else { format.widened() }
 }
 
 fn check_size(device: &Device, description: &Description) -> Result<()> {

@@ -49,7 +49,7 @@ impl Storage {
                 gpu.upload_texture(target, extent(region.size), fill)
             }
             Backing::Cpu(memory) => {
-                memory.edit(|bytes| self.fill_rows(bytes, region, fill));
+                memory.edit(|words| self.fill_rows(cast_slice_mut(words), region, fill));
                 Ok(())
             }
         }
@@ -57,22 +57,31 @@ impl Storage {
 
     pub async fn download_values(&self, region: Region, out: &mut [u32], wait: Wait) -> Result<()> {
         Error::check_length("the slice of values", self.values_in(region), out.len())?;
-        self.download(region, out, wait, self.held_as.row().decode).await
+        let (decode, encoding) = (self.held_as.row().decode, self.description.format.encoding());
+        let convert = |bytes: &[u8], out: &mut [u32]| {
+            decode(bytes, out);
+            out.iter_mut().for_each(|value| *value = encoding.read(*value));
+        };
+        self.download(region, out, wait, convert).await
     }
 
-    /// Only for images, which are always held in their own format.
     pub async fn download_bytes(&self, region: Region, out: &mut [u8], wait: Wait) -> Result<()> {
         Error::check_length("the slice of bytes", self.bytes_in(region), out.len())?;
-        self.download(region, out, wait, |bytes, out| out.copy_from_slice(bytes)).await
+        let format = self.description.format;
+        let convert = |bytes: &[u8], out: &mut [u8]| match self.held_as == format {
+            true => out.copy_from_slice(bytes),
+            false => (format.row().narrow)(cast_slice(bytes), out),
+        };
+        self.download(region, out, wait, convert).await
     }
 
     /// Downloads a whole level. `convert` turns a row of `held_as` bytes into a row of `out`.
-    pub async fn download<T: Send>(
+    async fn download<T: Send>(
         &self,
         region: Region,
         out: &mut [T],
         wait: Wait,
-        convert: fn(&[u8], &mut [T]),
+        convert: impl Fn(&[u8], &mut [T]) + Sync,
     ) -> Result<()> {
         match &self.backing {
             Backing::Gpu { texture, .. } => {
@@ -83,7 +92,9 @@ impl Storage {
                 self.resource.check_faults(wait).await?;
                 let (reader, (start, row_bytes)) = (Reader::new(memory), self.rows_of(region.level));
                 let row_len = out.len() / texel_count([1, region.size[1], region.size[2]]);
-                let rows = reader.bytes()[start..].par_chunks(row_bytes).zip(out.par_chunks_mut(row_len));
+                let rows = cast_slice(reader.words())[start..]
+                    .par_chunks(row_bytes)
+                    .zip(out.par_chunks_mut(row_len));
                 rows.with_min_len(SHARE.div_ceil(row_len)).for_each(|(bytes, out)| convert(bytes, out));
                 Ok(())
             }
@@ -141,7 +152,8 @@ impl Storage {
         if let (Source::Bytes(bytes), false) = (source, widened) {
             return out.copy_from_slice(&bytes[first * size..][..count * size]);
         }
-        let (mut encoded, mut floats) = ([0; RUN * 2], [0; RUN]);
+        let (mut encoded, mut words) = ([0; RUN * 2], [0; RUN]);
+        let widen = if self.raw().is_some() { format.row().decode } else { format.row().widen };
         let held_size = self.held_as.encoding().channel_bytes();
         for start in (0..count).step_by(RUN) {
             let (at, len) = (first + start, RUN.min(count - start));
@@ -153,8 +165,8 @@ impl Storage {
                 }
             };
             if widened {
-                (format.row().decode)(bytes, &mut floats);
-                bytes = cast_slice_mut(&mut floats[..len]);
+                widen(bytes, &mut words);
+                bytes = cast_slice_mut(&mut words[..len]);
             }
             out.slice(start * held_size..(start + len) * held_size).copy_from_slice(bytes);
         }

@@ -41,13 +41,13 @@ pub(super) fn gradient(direction: Vec3, change: Vec3) -> Vec2 {
     (change.truncate() - seen.truncate() * (change.z / seen.z)) * (0.5 / seen.z)
 }
 
-fn read(view: &View, level: Level, face: usize, at: Vec2) -> Vec4 {
+fn read(view: &View, level: &Level, face: usize, at: Vec2) -> Vec4 {
     let [x, y] = at.to_array().map(|x| (x as u32).min(level.size[0] - 1));
-    bytemuck::cast(view.read::<f32>(level.index([x, y, face as u32])))
+    view.complete(view.floats(level.index([x, y, face as u32])))
 }
 
 /// The texel at most one step outside `face`. There is none past a corner.
-fn neighbour(view: &View, level: Level, face: usize, at: Vec2) -> Option<Vec4> {
+fn neighbour(view: &View, level: &Level, face: usize, at: Vec2) -> Option<Vec4> {
     let side = level.size[0] as f32;
     // In half texels from the cube's centre, which keeps every number whole.
     let centre = at * 2.0 + 1.0 - side;
@@ -64,7 +64,7 @@ fn neighbour(view: &View, level: Level, face: usize, at: Vec2) -> Option<Vec4> {
 }
 
 /// The four texels around `direction`, row by row, and the weights of the second column and row.
-pub(super) fn quad(view: &View, level: Level, direction: Vec3) -> ([Vec4; 4], Vec2) {
+pub(super) fn quad(view: &View, level: &Level, direction: Vec3) -> ([Vec4; 4], Vec2) {
     let (face, at) = project(direction, level.size[0] as f32);
     let [(x, across), (y, down)] = (at - 0.5).to_array().map(split);
     let first = Vec2::new(x as f32, y as f32);
@@ -74,7 +74,7 @@ pub(super) fn quad(view: &View, level: Level, direction: Vec3) -> ([Vec4; 4], Ve
     (taps.map(|tap| tap.unwrap_or_else(corner)), Vec2::new(across, down))
 }
 
-pub(super) fn sample(view: &View, level: Level, direction: Vec3, filter: FilterMode) -> Vec4 {
+pub(super) fn sample(view: &View, level: &Level, direction: Vec3, filter: FilterMode) -> Vec4 {
     if filter == FilterMode::Nearest {
         let (face, at) = project(direction, level.size[0] as f32);
         return read(view, level, face, at);

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 
 use super::cube;
-use super::view::{Level, View, with_reader};
+use super::view::{Level, View};
 use crate::texture::shape::{Form, padded};
 use crate::texture::{AddressMode, FilterMode, SamplerDesc};
 
@@ -50,6 +50,12 @@ fn address(mode: AddressMode, x: i32, size: u32) -> Option<u32> {
     Some(inside as u32)
 }
 
+#[inline(never)]
+fn taps_at_edge(mode: AddressMode, x: f32, size: u32) -> ([Option<u32>; 2], f32) {
+    let (first, weight) = split(x);
+    ([address(mode, first, size), address(mode, first + 1, size)], weight)
+}
+
 /// A texture and the sampler that it is read through.
 #[derive(Clone, Copy)]
 pub(super) struct Sampling<'a> {
@@ -61,7 +67,7 @@ impl Sampling<'_> {
     #[inline(always)]
     pub fn sample<const N: usize>(self, point: Point<N>) -> Vec4 {
         if self.sampler.min_mip == 0.0 {
-            self.in_level(self.view.base(), point)
+            self.in_level(self.view.level(0), point)
         } else {
             self.between_levels(point, 0.0)
         }
@@ -100,13 +106,12 @@ impl Sampling<'_> {
     #[track_caller]
     pub fn gather<const N: usize>(self, point: Point<N>, channel: u32) -> Vec4 {
         assert!(channel < 4, "channel out of bounds: a texel has 4 channels but the channel is {channel}");
-        let base = self.view.base();
+        let base = self.view.level(0);
         let [top_left, top_right, bottom_left, bottom_right] = if N == 3 {
             cube::quad(self.view, base, padded(&point.at, 0.0).into()).0
         } else {
             let [x, y] = [0, 1].map(|axis| split(self.position(base, point, axis) - 0.5).0);
-            let read = |index| self.view.read::<f32>(index);
-            [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]].map(|at| self.tap(&read, base, at, point.layer))
+            [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]].map(|at| self.tap(base, at, point.layer))
         };
         [bottom_left, bottom_right, top_right, top_left].map(|texel| texel[channel as usize]).into()
     }
@@ -139,46 +144,80 @@ impl Sampling<'_> {
 
     /// A coordinate of `point` in the texels of `level`.
     #[inline(always)]
-    fn position<const N: usize>(self, level: Level, point: Point<N>, axis: usize) -> f32 {
-        let size = level.size[axis] as i32 as f32;
-        let scale = match self.sampler.normalized_coords {
-            true => size,
-            false => size / self.view.description.size[axis] as f32,
-        };
-        point.at[axis] * scale
-    }
-
-    #[inline]
-    fn in_level<const N: usize>(self, level: Level, point: Point<N>) -> Vec4 {
-        if self.is_cube::<N>() {
-            return cube::sample(self.view, level, padded(&point.at, 0.0).into(), self.sampler.filter);
+    fn position<const N: usize>(self, level: &Level, point: Point<N>, axis: usize) -> f32 {
+        match self.sampler.normalized_coords {
+            true => point.at[axis] * level.float_size[axis],
+            false if std::ptr::eq(level, self.view.level(0)) => point.at[axis],
+            false => point.at[axis] * (level.float_size[axis] / self.view.level(0).float_size[axis]),
         }
-        let at: [f32; N] = std::array::from_fn(|axis| self.position(level, point, axis));
-        with_reader!(self.view, f32, |read| match self.sampler.filter {
-            FilterMode::Nearest => self.tap(&read, level, at.map(|x| split(x).0), point.layer),
-            FilterMode::Linear => self.linear(&read, level, at, point.layer),
-        })
     }
 
     #[inline(always)]
-    fn linear<const N: usize>(
-        self,
-        read: &impl Fn(usize) -> [u32; 4],
-        level: Level,
-        at: [f32; N],
-        layer: u32,
-    ) -> Vec4 {
+    fn in_level<const N: usize>(self, level: &Level, point: Point<N>) -> Vec4 {
+        let mut at = point.at;
+        for (axis, x) in at.iter_mut().enumerate() {
+            *x = self.position(level, point, axis);
+        }
+        if self.is_cube::<N>() {
+            return cube::sample(self.view, level, padded(&point.at, 0.0).into(), self.sampler.filter);
+        }
+        let quick = match self.sampler.filter {
+            FilterMode::Nearest => self.quick_nearest(level, at, point.layer),
+            FilterMode::Linear => self.quick_linear(level, at, point.layer),
+        };
+        quick.unwrap_or_else(|| self.careful(level, at, point.layer))
+    }
+
+    /// `None` outside the texture.
+    #[inline(always)]
+    fn quick_nearest<const N: usize>(self, level: &Level, at: [f32; N], layer: u32) -> Option<Vec4> {
+        let mut texel = [0, 0, layer];
+        for axis in 0..N {
+            texel[axis] =
+                (0.0..level.float_size[axis]).contains(&at[axis]).then_some(at[axis] as i32 as u32)?;
+        }
+        Some(self.view.complete(self.view.floats(level.index(texel))))
+    }
+
+    /// `None` on a border, and among values that are not finite.
+    #[inline(always)]
+    fn quick_linear<const N: usize>(self, level: &Level, at: [f32; N], layer: u32) -> Option<Vec4> {
+        let (mut taps, mut weights) = ([[0; 2], [0; 2], [layer; 2]], [0.0; 3]);
+        for axis in 0..N {
+            let (x, size) = (at[axis] - 0.5, level.size[axis]);
+            (taps[axis], weights[axis]) = if (0.0..level.float_size[axis] - 1.0).contains(&x) {
+                let first = x as i32;
+                ([first as u32, first as u32 + 1], x - first as f32)
+            } else {
+                let ([first, second], weight) = taps_at_edge(self.sampler.address[axis], x, size);
+                ([first?, second?], weight)
+            };
+        }
+        let read = |x: usize, y: usize, z: usize| {
+            self.view.floats(level.index([taps[0][x], taps[1][y], taps[2][z]]))
+        };
+        let lerp = |from: Vec4, to: Vec4, axis: usize| from + (to - from) * weights[axis];
+        let row = |y, z| lerp(read(0, y, z), read(1, y, z), 0);
+        let texel = match N {
+            1 => row(0, 0),
+            2 => lerp(row(0, 0), row(1, 0), 1),
+            _ => lerp(lerp(row(0, 0), row(1, 0), 1), lerp(row(0, 1), row(1, 1), 1), 2),
+        };
+        Some(self.view.complete(texel)).filter(|texel| texel.is_finite())
+    }
+
+    #[inline(never)]
+    fn careful<const N: usize>(self, level: &Level, at: [f32; N], layer: u32) -> Vec4 {
+        if self.sampler.filter == FilterMode::Nearest {
+            return self.tap(level, at.map(|x| split(x).0), layer);
+        }
         let parts = at.map(|x| split(x - 0.5));
-        // A tap of no weight is not read, since it may be infinite or NaN.
-        let taps: [[Option<u32>; 2]; N] = std::array::from_fn(|axis| {
-            let (first, weight) = parts[axis];
-            let resolve = |x| address(self.sampler.address[axis], x, level.size[axis]);
-            [resolve(first), resolve(first + i32::from(weight > 0.0))]
-        });
         let mut texels = [Vec4::ZERO; 8];
         for (corner, texel) in texels[..1 << N].iter_mut().enumerate() {
-            let at: [_; N] = std::array::from_fn(|axis| taps[axis][corner >> axis & 1]);
-            *texel = self.texel(read, level, at, layer);
+            // A tap of no weight is not read, since it may be infinite or NaN.
+            let along =
+                |axis: usize| parts[axis].0 + i32::from(corner >> axis & 1 == 1 && parts[axis].1 > 0.0);
+            *texel = self.tap::<N>(level, std::array::from_fn(along), layer);
         }
         for (axis, (_, weight)) in parts.into_iter().enumerate() {
             for pair in 0..1 << (N - 1 - axis) {
@@ -188,39 +227,16 @@ impl Sampling<'_> {
         texels[0]
     }
 
+    /// One texel, or the border colour in the channels that the texture has.
     #[inline(always)]
-    fn tap<const N: usize>(
-        self,
-        read: &impl Fn(usize) -> [u32; 4],
-        level: Level,
-        at: [i32; N],
-        layer: u32,
-    ) -> Vec4 {
-        let resolve = |axis: usize| address(self.sampler.address[axis], at[axis], level.size[axis]);
-        self.texel::<N>(read, level, std::array::from_fn(resolve), layer)
-    }
-
-    #[inline(always)]
-    fn texel<const N: usize>(
-        self,
-        read: &impl Fn(usize) -> [u32; 4],
-        level: Level,
-        at: [Option<u32>; N],
-        layer: u32,
-    ) -> Vec4 {
+    fn tap<const N: usize>(self, level: &Level, at: [i32; N], layer: u32) -> Vec4 {
         let mut inside = [0, 0, layer];
-        for (inside, at) in inside.iter_mut().zip(at) {
-            let Some(at) = at else { return self.border() };
-            *inside = at;
+        for axis in 0..N {
+            match address(self.sampler.address[axis], at[axis], level.size[axis]) {
+                Some(x) => inside[axis] = x,
+                None => return self.view.complete(self.sampler.border_color.into()),
+            }
         }
-        bytemuck::cast(read(level.index(inside)))
-    }
-
-    /// The border colour, in the channels that the texture has.
-    #[inline]
-    fn border(self) -> Vec4 {
-        let channels = self.view.description.format.channels() as f32;
-        let stored = Vec4::new(0.0, 1.0, 2.0, 3.0).cmplt(Vec4::splat(channels));
-        Vec4::select(stored, self.sampler.border_color.into(), Vec4::W)
+        self.view.complete(self.view.floats(level.index(inside)))
     }
 }

@@ -15,7 +15,7 @@ macro_rules! fetches {
             #[inline(always)]
             #[track_caller]
             pub fn fetch(&self, $($at: u32),+) -> T::Vector {
-                from_bits::<T>(self.view.fetch::<T, _>(self.view.base(), [$($at),+]))
+                self.view.fetch::<T, _>(0, [$($at),+])
             }
 
             /// One texel of the level `lod`, unfiltered. Faults if either is out of range.
@@ -23,7 +23,7 @@ macro_rules! fetches {
             #[inline]
             #[track_caller]
             pub fn fetch_lod(&self, $($at: u32,)+ lod: u32) -> T::Vector {
-                from_bits::<T>(self.view.fetch::<T, _>(self.view.level(lod), [$($at),+]))
+                self.view.fetch::<T, _>(lod, [$($at),+])
             }
         }
     )*};
@@ -44,7 +44,7 @@ macro_rules! clamped_fetches {
             #[inline(always)]
             pub fn fetch_clamped(&self, $($at: i32),+ $(, $layer: u32)?) -> T::Vector {
                 let at = [$($at),+ $(, $layer.min(i32::MAX as u32) as i32)?];
-                from_bits::<T>(self.view.fetch_clamped::<T, _>(at))
+                self.view.fetch_clamped::<T, _>(at)
             }
         }
     )*};
@@ -149,7 +149,7 @@ impl<S: Shape, T: Texel> OnDevice<Texture<S, T>> {
 impl<S: Shape, F: ImageFormat> OnDevice<Image<S, F>> {
     #[inline(always)]
     fn extent(&self) -> UVec3 {
-        self.view.size.into()
+        self.view.level.size.into()
     }
 }
 

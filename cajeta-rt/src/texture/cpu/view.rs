@@ -1,26 +1,48 @@
 //! What a thread of the CPU device holds of a texture or an image: exact reads and writes, with faults.
 
+use std::array;
+use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use bytemuck::{cast, cast_slice};
+use glam::{BVec4A, Vec4};
 
 use super::memory::{Memory, Reader, Writer};
-use crate::texture::encoding::{self, Encoding};
-use crate::texture::formats::{R32Float, R32Sint, R32Uint, Rgba8Unorm};
+use crate::texture::Texel;
+use crate::texture::encoding::Encoding;
 use crate::texture::shape::{Description, Extent, padded};
-use crate::texture::{Texel, TextureFormat};
 
-/// One level of a texture.
+/// One level of a texture, in memory that has a word for each channel.
 #[derive(Clone, Copy)]
 pub(super) struct Level {
-    /// The index of its first texel.
-    pub start: usize,
+    start: usize,
     pub size: [u32; 3],
+    pub float_size: [f32; 3],
+    /// The words from one texel to the next along each axis.
+    strides: [usize; 3],
 }
 
 impl Level {
+    fn new(description: &Description, level: u32) -> Self {
+        let (size, channels) = (description.level_size(level), description.format.channels());
+        let row = channels * size[0] as usize;
+        Self {
+            start: description.texels_before(level) * channels,
+            size,
+            float_size: size.map(|side| side as f32),
+            strides: [channels, row, row * size[1] as usize],
+        }
+    }
+
+    /// The index of a texel's first word.
     #[inline(always)]
     pub fn index<const N: usize>(&self, at: [u32; N]) -> usize {
-        let [x, y, z] = padded(&at, 0).map(|coordinate| coordinate as usize);
-        self.start + (z * self.size[1] as usize + y) * self.size[0] as usize + x
+        let [x, y, z] = padded(&at, 0);
+        self.start
+            + z as usize * self.strides[2]
+            + y as usize * self.strides[1]
+            + x as usize * self.strides[0]
     }
 
     #[inline(always)]
@@ -46,121 +68,129 @@ fn texel_fault<const N: usize>(x: u32, y: u32, z: u32, width: u32, height: u32, 
     panic!("texel out of bounds: the size is {} but the texel is {at}", Extent(&[width, height, depth][..N]))
 }
 
+#[cold]
+#[track_caller]
+fn level_fault(levels: u32, level: u32) -> ! {
+    panic!("level out of bounds: the texture has {levels} levels but the level is {level}")
+}
+
 /// A texture, for reading.
 #[derive(Clone)]
 pub struct View {
     pub(super) description: Description,
     reader: Reader,
-    /// The index of each level's first texel.
-    starts: std::rc::Rc<[usize]>,
+    /// Level 0 again, one pointer nearer.
+    base: Level,
+    levels: Rc<[Level]>,
+    /// The channels that the format has.
+    stored: BVec4A,
+    /// For floats: the least that each channel reads as, which is all that a missing one does.
+    least: Vec4,
 }
-
-/// Evaluates `$body` with `$read` as the function from an index to a texel's bits. The commonest formats
-/// get a copy of `$body` to themselves, with the read inlined.
-macro_rules! with_reader {
-    ($view:expr, $texel:ty, |$read:ident| $body:expr) => {{
-        use $crate::texture::TextureFormat::Rgba8Unorm;
-        let (view, word): (&View, _) = ($view, <$texel as $crate::texture::Texel>::FORMAT);
-        if view.description.format == word {
-            let $read = |index| view.read_word::<$texel>(index);
-            $body
-        } else if word == <f32 as $crate::texture::Texel>::FORMAT && view.description.format == Rgba8Unorm {
-            let $read = |index| view.read_rgba8(index);
-            $body
-        } else {
-            let $read = |index| view.read_any(index);
-            $body
-        }
-    }};
-}
-pub(super) use with_reader;
 
 impl View {
     pub(in crate::texture) fn new(description: Description, memory: &Arc<Memory>) -> Self {
-        let starts = (0..description.levels).map(|level| description.texels_before(level)).collect();
-        Self { description, reader: Reader::new(memory), starts }
+        let (encoding, base) = (description.format.encoding(), Level::new(&description, 0));
+        let levels = (0..description.levels).map(|level| Level::new(&description, level)).collect();
+        let stored = BVec4A::from_array(array::from_fn(|channel| channel < encoding.channels));
+        let least = Vec4::select(stored, Vec4::splat(encoding.least()), Vec4::W);
+        let (reader, words) =
+            (Reader::new(memory), description.texels_before(description.levels) * encoding.channels);
+        assert!(words > 0 && reader.words().len() >= words + 3);
+        Self { description, reader, base, levels, stored, least }
     }
 
     #[inline(always)]
-    pub(super) fn base(&self) -> Level {
-        Level { start: 0, size: self.description.size }
-    }
-
-    #[inline]
     #[track_caller]
-    pub(super) fn level(&self, level: u32) -> Level {
-        let Some(&start) = self.starts.get(level as usize) else {
-            let levels = self.description.levels;
-            panic!("level out of bounds: the texture has {levels} levels but the level is {level}")
-        };
-        Level { start, size: self.description.level_size(level) }
-    }
-
-    #[inline(always)]
-    pub(super) fn read_word<T: Texel>(&self, index: usize) -> [u32; 4] {
-        match T::FORMAT {
-            TextureFormat::R32Sint => encoding::read::<R32Sint>(self.reader.bytes(), index),
-            TextureFormat::R32Uint => encoding::read::<R32Uint>(self.reader.bytes(), index),
-            _ => encoding::read::<R32Float>(self.reader.bytes(), index),
+    pub(super) fn level(&self, level: u32) -> &Level {
+        if level == 0 {
+            return &self.base;
+        }
+        match self.levels.get(level as usize) {
+            Some(level) => level,
+            None => level_fault(self.description.levels, level),
         }
     }
 
+    /// The texel of floats at the word `index`, with anything in the channels that the format lacks.
     #[inline(always)]
-    pub(super) fn read_rgba8(&self, index: usize) -> [u32; 4] {
-        encoding::read::<Rgba8Unorm>(self.reader.bytes(), index)
+    pub(super) fn floats(&self, index: usize) -> Vec4 {
+        // This order passes a NaN on.
+        self.least.max(Vec4::from_slice(cast_slice(&self.reader.words()[index..])))
     }
 
+    /// Supplies the channels that a format of floats lacks.
     #[inline(always)]
-    pub(super) fn read_any(&self, index: usize) -> [u32; 4] {
-        (self.description.format.row().read)(self.reader.bytes(), index)
-    }
-
-    #[inline(always)]
-    pub(super) fn read<T: Texel>(&self, index: usize) -> [u32; 4] {
-        with_reader!(self, T, |read| read(index))
+    pub(super) fn complete(&self, texel: Vec4) -> Vec4 {
+        Vec4::select(self.stored, texel, Vec4::W)
     }
 
     #[inline(always)]
     #[track_caller]
-    pub(super) fn fetch<T: Texel, const N: usize>(&self, level: Level, at: [u32; N]) -> [u32; 4] {
-        self.read::<T>(level.checked_index(at))
+    pub(super) fn fetch<T: Texel, const N: usize>(&self, level: u32, at: [u32; N]) -> T::Vector {
+        let index = self.level(level).checked_index(at);
+        // SAFETY: the texel was just checked.
+        unsafe { self.texel::<T>(index) }
     }
 
     #[inline(always)]
-    pub(super) fn fetch_clamped<T: Texel, const N: usize>(&self, at: [i32; N]) -> [u32; 4] {
-        let base = self.base();
-        let inside = |axis: usize| at[axis].min(base.size[axis] as i32 - 1).max(0) as u32;
-        self.read::<T>(base.index::<N>(std::array::from_fn(inside)))
+    pub(super) fn fetch_clamped<T: Texel, const N: usize>(&self, at: [i32; N]) -> T::Vector {
+        let inside = |axis: usize| at[axis].min(self.base.size[axis] as i32 - 1).max(0) as u32;
+        // SAFETY: the texel is clamped into level 0.
+        unsafe { self.texel::<T>(self.base.index::<N>(array::from_fn(inside))) }
+    }
+
+    /// Checking `index` again would nearly double the time of a stencil.
+    ///
+    /// # Safety
+    /// `index` is the first word of one of this texture's texels.
+    #[inline(always)]
+    unsafe fn texel<T: Texel>(&self, index: usize) -> T::Vector {
+        // SAFETY: `new` has checked that four words follow the start of every texel.
+        let words = Vec4::from_array(unsafe { *self.reader.words().as_ptr().add(index).cast() });
+        let encoding = const { T::FORMAT.encoding() };
+        let texel = if encoding.is_integer() {
+            Vec4::select(self.stored, words, cast(encoding.blank()))
+        } else {
+            self.least.max(Vec4::select(self.stored, words, Vec4::ZERO))
+        };
+        cast::<_, [T; 4]>(texel).into()
     }
 }
 
 /// An image, for reading and writing.
 #[derive(Clone)]
 pub struct ImageView {
-    pub(super) size: [u32; 3],
+    pub(super) level: Level,
     writer: Writer,
 }
 
 impl ImageView {
     pub(in crate::texture) fn new(description: Description, memory: &Arc<Memory>) -> Self {
-        Self { size: description.size, writer: Writer::new(memory) }
+        Self { level: Level::new(&description, 0), writer: Writer::new(memory) }
     }
 
     #[inline(always)]
     #[track_caller]
-    fn index<const N: usize>(&self, at: [u32; N]) -> usize {
-        Level { start: 0, size: self.size }.checked_index(at)
+    fn channels<const N: usize>(&self, encoding: Encoding, at: [u32; N]) -> &[AtomicU32] {
+        &self.writer.words()[self.level.checked_index(at)..][..encoding.channels]
     }
 
     #[inline(always)]
     #[track_caller]
     pub(super) fn store<const N: usize>(&self, encoding: Encoding, at: [u32; N], texel: [u32; 4]) {
-        self.writer.store(self.index(at), encoding.texel_bytes(), encoding.pack(texel));
+        for (word, value) in self.channels(encoding, at).iter().zip(encoding.round(texel)) {
+            word.store(value, Relaxed);
+        }
     }
 
     #[inline(always)]
     #[track_caller]
     pub(super) fn load<const N: usize>(&self, encoding: Encoding, at: [u32; N]) -> [u32; 4] {
-        encoding.unpack(self.writer.load(self.index(at), encoding.texel_bytes()))
+        let mut texel = encoding.blank();
+        for (value, word) in texel.iter_mut().zip(self.channels(encoding, at)) {
+            *value = encoding.read(word.load(Relaxed));
+        }
+        texel
     }
 }
