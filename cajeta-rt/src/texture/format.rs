@@ -5,7 +5,7 @@ use std::fmt;
 use super::encoding::{self, Encoding, Kind};
 use super::{Sealed, Texel};
 
-/// A [`TextureFormat`] as a type, such as [`R32Float`]: the parameter of an [`Image`](super::Image).
+/// A [`TextureFormat`] as a type, such as [`formats::R32Float`]: the parameter of an [`Image`](super::Image).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an image format",
     note = "formats are types with the names of `TextureFormat`, such as `R32Float` and `Rgba8Unorm`"

@@ -238,6 +238,14 @@ impl<S: Shape, T: Texel> Texture<S, T> {
         self.storage.upload(Self::region(level, origin, size), Source::Bytes(bytes))
     }
 
+    /// Copies the levels that both have from a texture or an image, without leaving the device.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] unless the two have one size and format, and [`Error::WrongDevice`].
+    pub fn copy_from(&mut self, source: &Self) -> Result<()> {
+        self.storage.copy_from(&source.storage)
+    }
+
     fn region(level: u32, origin: S::Position, size: S::Position) -> Region {
         Region { level, origin: padded(origin.as_ref(), 0), size: padded(size.as_ref(), 1) }
     }

@@ -9,7 +9,8 @@ use super::cpu::ImageView;
 use super::shape::Description;
 use super::shapes::{D2, D3};
 use super::storage::{Access, Storage};
-use super::{ImageFormat, Shape, Texture};
+use super::texel::to_bits;
+use super::{ImageFormat, Shape, Texel, Texture};
 use crate::gpu::Wait;
 use crate::launch::{Bound, Viewable, Words};
 use crate::{Device, Error, Input, Output, Result};
@@ -97,6 +98,20 @@ impl<S: Shape, F: ImageFormat> Image<S, F> {
         bytes: &[u8],
     ) -> Result<()> {
         self.texture.upload_region_bytes(0, origin, size, bytes)
+    }
+
+    /// As [`Texture::copy_from`].
+    pub fn copy_from(&mut self, source: &Texture<S, F::Texel>) -> Result<()> {
+        self.texture.copy_from(source)
+    }
+
+    /// Sets every texel, converted as [`upload`](Texture::upload) converts. Channels that the format lacks
+    /// are dropped.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for an integer that the format cannot hold.
+    pub fn fill(&mut self, texel: <F::Texel as Texel>::Vector) -> Result<()> {
+        self.storage.fill(to_bits::<F::Texel>(texel))
     }
 
     /// Waits for the work issued so far and gives the texels as the format stores them, with no padding.

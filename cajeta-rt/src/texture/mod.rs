@@ -3,6 +3,7 @@
 //! Every shape is one generic [`Texture`] over one untyped `Storage`. What device code does with them is
 //! here only for the CPU device, under `cpu`; the compiler's library has the same for shaders.
 
+mod copy;
 mod cpu;
 mod encoding;
 mod format;

@@ -173,7 +173,7 @@ impl Storage {
     }
 
     /// Where a level starts in the CPU device's memory, and the length of its rows, in bytes.
-    fn rows_of(&self, level: u32) -> (usize, usize) {
+    pub fn rows_of(&self, level: u32) -> (usize, usize) {
         let texel = self.held_as.bytes_per_texel();
         (
             self.description.texels_before(level) * texel,
@@ -181,7 +181,7 @@ impl Storage {
         )
     }
 
-    fn fill_rows(&self, memory: &mut [u8], region: Region, fill: impl Fn(usize, WriteOnly<[u8]>) + Sync) {
+    pub fn fill_rows(&self, memory: &mut [u8], region: Region, fill: impl Fn(usize, WriteOnly<[u8]>) + Sync) {
         let (start, row_bytes) = self.rows_of(region.level);
         let slice_bytes = row_bytes * self.description.level_size(region.level)[1] as usize;
         let ([x, y, z], [width, height, depth]) =
@@ -197,7 +197,7 @@ impl Storage {
     }
 
     /// The texture's end of a copy. A wrapped texture may not allow one.
-    fn copy_end<'a>(
+    pub fn copy_end<'a>(
         &'a self,
         texture: &'a wgpu::Texture,
         region: Region,
