@@ -1,0 +1,195 @@
+//! Operators and conversions, whose meaning waits for the types of both sides.
+
+use super::inference::Class;
+use super::{BOOL, Checker, Kind, Meaning, Ty};
+use crate::diagnostic::with_help;
+use crate::parse::Primitive;
+use crate::parse::ast::{Expr, NodeId, Operator};
+
+pub enum Obligation {
+    Binary(Binary),
+    From { source: Ty, target: Ty },
+}
+
+pub struct Binary {
+    operator: Operator,
+    assigns: bool,
+    left: Ty,
+    right: Ty,
+    result: Ty,
+}
+
+pub struct Pending {
+    node: NodeId,
+    obligation: Obligation,
+}
+
+enum Overload {
+    Found(Ty),
+    Ambiguous,
+    Missing,
+}
+
+fn method_name(operator: Operator) -> String {
+    match operator {
+        Operator::Ne => "eq".to_owned(),
+        _ => format!("{operator:?}").to_lowercase(),
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn unary(&mut self, id: NodeId, method: &str, operand: &Expr) -> Ty {
+        let ty = self.value(operand);
+        self.solve(false);
+        let ty = self.resolver.inference.peeled(&ty);
+        if self.is_primitive(&ty) || ty.lane().is_some() || matches!(ty, Ty::Unknown | Ty::Variable(_)) {
+            return ty;
+        }
+        match self.overload(id, method, &ty, &ty, true) {
+            Overload::Found(result) => result,
+            _ => self.missing_operator(id, &ty, &ty),
+        }
+    }
+
+    pub(super) fn binary(&mut self, id: NodeId, operator: Operator, assigns: bool, left: &Expr, right: &Expr) -> Ty {
+        let (left, right) = (self.value(left), self.value(right));
+        let result = if operator.compares() { BOOL } else { self.fresh() };
+        let ty = if assigns { Ty::unit() } else { result.clone() };
+        self.require(id, Obligation::Binary(Binary { operator, assigns, left, right, result }), ty)
+    }
+
+    pub(super) fn require(&mut self, node: NodeId, obligation: Obligation, ty: Ty) -> Ty {
+        if !self.attempt(node, &obligation, false) {
+            self.pending.push(Pending { node, obligation });
+        }
+        ty
+    }
+
+    /// Settles what can be settled; at `last`, everything.
+    pub(super) fn solve(&mut self, last: bool) {
+        while !self.pending.is_empty() {
+            let before = self.pending.len();
+            let mut pending = std::mem::take(&mut self.pending);
+            pending.retain(|pending| !self.attempt(pending.node, &pending.obligation, false));
+            if last && pending.len() == before {
+                let first = pending.remove(0);
+                self.attempt(first.node, &first.obligation, true);
+            }
+            self.pending = pending;
+            if self.pending.len() == before {
+                return;
+            }
+        }
+    }
+
+    fn is_primitive(&self, ty: &Ty) -> bool {
+        ty.primitive().is_some() || matches!(self.resolver.inference.class(ty), Some(Class::Integer | Class::Float))
+    }
+
+    fn attempt(&mut self, node: NodeId, obligation: &Obligation, force: bool) -> bool {
+        let (Obligation::Binary(Binary { left: a, right: b, .. }) | Obligation::From { source: a, target: b }) = obligation;
+        let [a, b] = [a, b].map(|ty| self.resolver.inference.peeled(ty));
+        if a == Ty::Unknown || b == Ty::Unknown {
+            for side in [&a, &b].into_iter().filter(|side| matches!(side, Ty::Variable(_))) {
+                self.resolver.inference.unify(side, &Ty::Unknown);
+            }
+            if let Obligation::Binary(binary) = obligation {
+                self.resolver.inference.unify(&binary.result, &Ty::Unknown);
+            }
+            return true;
+        }
+        let open = |side: &Ty| self.resolver.inference.class(side) == Some(Class::Any);
+        if open(&a) || open(&b) {
+            let compares = matches!(obligation, Obligation::Binary(binary) if binary.operator.compares());
+            if !force && !(compares && open(&a) != open(&b)) {
+                return false;
+            }
+            self.unify(node, &a, &b);
+        }
+        let [a, b] = [a, b].map(|ty| self.resolver.inference.shallow(&ty));
+        match obligation {
+            Obligation::Binary(binary) => {
+                let result = self.on_lanes(node, binary, &a, &b).or_else(|| self.on_others(node, binary, [&a, &b], force));
+                result.map(|ty| self.unify(node, &ty, &binary.result)).is_some()
+            }
+            Obligation::From { .. } => match self.overload(node, "from", &b, &a, force) {
+                Overload::Found(_) => true,
+                Overload::Ambiguous => false,
+                Overload::Missing => {
+                    let [a, b] = [a, b].map(|ty| self.resolver.inference.deep(&ty));
+                    self.error(node, format!("device code has no conversion from `{a}` to `{b}`"));
+                    true
+                }
+            },
+        }
+    }
+
+    /// The result, if both sides are numbers or vectors.
+    fn on_lanes(&mut self, node: NodeId, binary: &Binary, left: &Ty, right: &Ty) -> Option<Ty> {
+        let Binary { operator, assigns, .. } = *binary;
+        if operator.compares() {
+            return self.is_primitive(left).then(|| self.unify(node, right, left)).map(|()| BOOL);
+        }
+        if ![left, right].iter().all(|side| side.lane().is_some() || self.is_primitive(side)) {
+            return None;
+        }
+        if let (Some((_, [_, a])), Some((_, [_, b]))) = (left.builtin(), right.builtin()) {
+            self.unify(node, b, a);
+        }
+        if !operator.shifts() {
+            self.unify(node, right.lane().unwrap_or(right), left.lane().unwrap_or(left));
+        }
+        if *left == Ty::Primitive(Primitive::F16) && operator == Operator::Rem {
+            return Some(self.error(node, with_help("device code has no `%` on `f16`", "convert with `to_f32()`")));
+        }
+        Some(match (left.lane(), right.lane()) {
+            (None, Some(_)) if assigns || operator.shifts() => self.ill_typed(node, "a vector does not fit in a number"),
+            (None, Some(_)) => right.clone(),
+            _ => left.clone(),
+        })
+    }
+
+    /// The result, or `None` if several `impl`s still fit.
+    fn on_others(&mut self, node: NodeId, binary: &Binary, sides: [&Ty; 2], force: bool) -> Option<Ty> {
+        let name = method_name(binary.operator);
+        for name in binary.assigns.then(|| format!("{name}_assign")).iter().chain([&name]) {
+            for [left, right] in [[&binary.left, &binary.right], sides] {
+                match self.overload(node, name, left, right, force) {
+                    Overload::Found(result) => return Some(result),
+                    Overload::Ambiguous => return None,
+                    Overload::Missing => {}
+                }
+            }
+        }
+        let [left, right] = sides;
+        if matches!(binary.operator, Operator::Eq | Operator::Ne) && !left.is(&Kind::Slice) && !right.is(&Kind::Slice) {
+            self.unify(node, right, left);
+            return Some(BOOL);
+        }
+        Some(self.missing_operator(node, left, right))
+    }
+
+    fn overload(&mut self, node: NodeId, name: &str, ty: &Ty, argument: &Ty, force: bool) -> Overload {
+        let candidates = self.resolver.trait_members(&self.instance.function.unit, ty, argument, name);
+        let undecided = [ty, argument].iter().any(|side| self.resolver.inference.class(side).is_some());
+        if candidates.len() > 1 && undecided && !force {
+            return Overload::Ambiguous;
+        }
+        let first = candidates.into_iter().next();
+        let Some(callee) = first.and_then(|function| self.resolver.instantiate(function, ty, Some(argument))) else {
+            return Overload::Missing;
+        };
+        let result = self.resolver.ty(&callee.function.unit, &callee.arguments, &callee.function.result);
+        self.mean(node, Meaning::Call(callee));
+        Overload::Found(result)
+    }
+
+    fn missing_operator(&mut self, node: NodeId, left: &Ty, right: &Ty) -> Ty {
+        let [left, right] = [left, right].map(|ty| self.resolver.inference.deep(ty));
+        let problem = format!("device code has no such operator for `{left}` and `{right}`");
+        if [&left, &right].iter().all(|ty| ty.item().is_none_or(|(item, _)| item.unit.is_library())) {
+            return if left == right { self.error(node, problem) } else { self.ill_typed(node, problem) };
+        }
+        self.error(node, with_help(problem, "an operator's `impl` must be in the `#[device] mod` of its type"))
+    }
+}
