@@ -51,7 +51,7 @@ impl Checker<'_> {
             }
             _ => return self.ill_typed(id, "this is not a value"),
         };
-        if constant.function.role == Role::Function || !constant.function.parameters.is_empty() {
+        if constant.function.role != Role::Constant {
             let problem = format!("device code can call `{}`, but not pass it around", constant.function.name);
             return self.error(id, problem);
         }

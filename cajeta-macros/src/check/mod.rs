@@ -7,6 +7,8 @@ mod call;
 mod control;
 mod expr;
 mod inference;
+mod kernel;
+mod layout;
 mod lookup;
 mod operator;
 mod pattern;
@@ -14,24 +16,24 @@ mod resolve;
 mod ty;
 mod unit;
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use inference::Class;
+pub use kernel::{Passing, kernel, words};
+pub use layout::layout;
 use resolve::Resolver;
+pub use resolve::texel_of;
 pub use ty::{BOOL, Kind, Ty, USIZE};
 pub use unit::{unit, waits};
 
 use crate::diagnostic::{Diagnostic, with_help};
 use crate::link::FunctionRef;
+use crate::memo::Memo;
 use crate::parse::Primitive;
 use crate::parse::ast::{Function, NodeId, Role, Type, TypeKind};
 
 /// The most scalars that one value may hold.
 pub const MAX_SCALARS: u64 = 1 << 20;
-/// An editor keeps a macro loaded for days, so what is remembered between expansions has a bound.
-const MAX_REMEMBERED: usize = 1 << 14;
 
 /// A function or a constant with its type arguments.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -126,28 +128,15 @@ impl Typed {
 }
 
 thread_local! {
-    /// `None` while an instance is being checked.
-    static CHECKED: RefCell<HashMap<Instance, Option<Rc<Typed>>>> = RefCell::default();
+    static CHECKED: Memo<Instance, Rc<Typed>> = Memo::new();
 }
 
 pub fn instance(instance: &Instance) -> Rc<Typed> {
-    match CHECKED.with_borrow(|checked| checked.get(instance).cloned()) {
-        Some(Some(typed)) => return typed,
-        Some(None) => {
-            let error = Diagnostic::for_rustc(instance.function.id, "this constant depends on itself");
-            return Rc::new(Typed { errors: vec![error], ..Typed::blank(&instance.function) });
-        }
-        None => {}
-    }
-    CHECKED.with_borrow_mut(|checked| {
-        if checked.len() >= MAX_REMEMBERED {
-            checked.retain(|_, typed| typed.is_none());
-        }
-        checked.insert(instance.clone(), None);
-    });
-    let typed = Rc::new(Checker::new(instance).run());
-    CHECKED.with_borrow_mut(|checked| checked.insert(instance.clone(), Some(typed.clone())));
-    typed
+    let typed = CHECKED.with(|checked| checked.get_or_compute(instance, || Rc::new(Checker::new(instance).run())));
+    typed.unwrap_or_else(|| {
+        let error = Diagnostic::for_rustc(instance.function.id, "this constant depends on itself");
+        Rc::new(Typed { errors: vec![error], ..Typed::blank(&instance.function) })
+    })
 }
 
 /// The value of each variant of an enum.

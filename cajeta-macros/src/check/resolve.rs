@@ -78,9 +78,11 @@ impl Resolver {
             (Named::Type(ty), _) => return ty,
         };
         if let Some((format, _)) = ty.builtin().filter(|_| member == "Texel") {
-            let by_suffix = [("Uint", Primitive::U32), ("Sint", Primitive::I32)];
-            let texel = by_suffix.iter().find(|(suffix, _)| format.ends_with(suffix));
-            return Ty::Primitive(texel.map_or(Primitive::F32, |(_, texel)| *texel));
+            return Ty::Primitive(texel_of(format));
+        }
+        if let Some(integer) = ty.primitive().filter(|_| matches!(member.as_str(), "Signed" | "Unsigned")) {
+            let prefix = if member == "Signed" { "i" } else { "u" };
+            return Primitive::named(&format!("{prefix}{}", &integer.name()[1..])).map_or(Ty::Unknown, Ty::Primitive);
         }
         match self.member(unit, &ty, member) {
             _ if ty == Ty::Unknown => ty,
@@ -136,4 +138,10 @@ impl Resolver {
         });
         values.collect()
     }
+}
+
+/// What the texels of an image format are read and written as.
+pub fn texel_of(format: &str) -> Primitive {
+    let by_suffix = [("Uint", Primitive::U32), ("Sint", Primitive::I32)];
+    by_suffix.iter().find(|(suffix, _)| format.ends_with(suffix)).map_or(Primitive::F32, |(_, texel)| *texel)
 }

@@ -1,6 +1,5 @@
 //! Carries checked units from one expansion to another, as string literals.
 
-use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
@@ -11,14 +10,12 @@ use syn::visit_mut::VisitMut;
 
 use super::{ItemRef, Linked, Target, library};
 use crate::diagnostic::{Diagnostic, with_help};
+use crate::memo::Memo;
 use crate::parse::ast::Unit;
 use crate::parse::{self, Dialect, Source};
 
-/// An editor keeps a macro loaded for days, so what is remembered between expansions has a bound.
-const MAX_REMEMBERED: usize = 4096;
-
 thread_local! {
-    static UNITS: RefCell<HashMap<u64, Rc<Linked>>> = RefCell::default();
+    static UNITS: Memo<u64, Rc<Linked>> = Memo::new();
 }
 
 /// What an item's macro answers: `(item "its unit" "a dependency" ..)`, `(broken "why")`, or `()` if the
@@ -98,12 +95,7 @@ impl Root {
 }
 
 fn remember(linked: &Rc<Linked>) {
-    UNITS.with_borrow_mut(|units| {
-        if units.len() >= MAX_REMEMBERED {
-            units.clear();
-        }
-        units.insert(linked.id, linked.clone());
-    });
+    UNITS.with(|units| units.insert(linked.id, linked.clone()));
 }
 
 fn describe(target: &Target) -> String {
@@ -171,7 +163,7 @@ impl Received {
     }
 
     fn item(&self, unit: u64, index: usize, entered: &mut HashSet<u64>) -> Option<Target> {
-        let known = UNITS.with_borrow(|units| units.get(&unit).cloned());
+        let known = UNITS.with(|units| units.get(&unit));
         let linked = match known {
             _ if unit == library::ID => library::unit(),
             Some(linked) => linked,
