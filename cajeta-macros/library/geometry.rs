@@ -175,7 +175,11 @@ impl<T: Float> Vector<T, 3> {
     }
 
     pub fn any_orthogonal_vector(self) -> Self {
-        if self.x.abs() > self.y.abs() { Self::new(-self.z, 0.0, self.x) } else { Self::new(0.0, self.z, -self.y) }
+        if self.x.abs() > self.y.abs() {
+            Self::new(-self.z, 0.0, self.x)
+        } else {
+            Self::new(0.0, self.z, -self.y)
+        }
     }
 
     pub fn any_orthonormal_vector(self) -> Self {
@@ -187,6 +191,9 @@ impl<T: Float> Vector<T, 3> {
         let (x, y, side) = (self.x, self.y, self.z.signum());
         let scale = -1.0 / (side + self.z);
         let mixed = x * y * scale;
-        (Self::new(1.0 + side * x * x * scale, side * mixed, -side * x), Self::new(mixed, side + y * y * scale, -y))
+        (
+            Self::new(1.0 + side * x * x * scale, side * mixed, -side * x),
+            Self::new(mixed, side + y * y * scale, -y),
+        )
     }
 }

@@ -74,7 +74,9 @@ impl<T: Float, const N: usize> Matrix<T, N> {
 
     /// Keeps the upper left corner, and fills up from the identity.
     fn resized<const M: usize>(self) -> Matrix<T, M> {
-        Matrix::<T, M>::of(array::from_fn(|at| if at < N { self[at].resized::<M>() } else { Vector::<T, M>::AXES[at] }))
+        Matrix::<T, M>::of(array::from_fn(|at| {
+            if at < N { self[at].resized::<M>() } else { Vector::<T, M>::AXES[at] }
+        }))
     }
 
     pub fn from_mat2(matrix: Matrix<T, 2>) -> Self {
@@ -234,7 +236,11 @@ impl<T: Float> Matrix<T, 4> {
         Self::from_mat3_translation(Matrix::<T, 3>::from_quat(rotation), offset)
     }
 
-    pub fn from_scale_rotation_translation(scale: Vector<T, 3>, rotation: Quaternion<T>, offset: Vector<T, 3>) -> Self {
+    pub fn from_scale_rotation_translation(
+        scale: Vector<T, 3>,
+        rotation: Quaternion<T>,
+        offset: Vector<T, 3>,
+    ) -> Self {
         let turned = Matrix::<T, 3>::from_quat(rotation);
         Self::from_mat3_translation(Matrix::<T, 3>::of(array::from_fn(|at| turned[at] * scale[at])), offset)
     }

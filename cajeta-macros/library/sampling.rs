@@ -64,7 +64,13 @@ impl Sampler {
             let period = (size << mirrors as u32).max(1);
             let within = (x ^ x >> 31) as u32 % period;
             let reflected = period - 1 - within;
-            if mirrors { within.min(reflected) } else if x < 0 { reflected } else { within }
+            if mirrors {
+                within.min(reflected)
+            } else if x < 0 {
+                reflected
+            } else {
+                within
+            }
         } else {
             x.max(0).min(size as i32 - 1) as u32
         }
@@ -197,7 +203,12 @@ impl Texture<Cube, f32> {
         let (c, has_c) = self.neighbour(face, first + Vec2::Y, level);
         let (d, has_d) = self.neighbour(face, first + Vec2::ONE, level);
         let mean = (a + b + c + d) / 3.0;
-        [if has_a { a } else { mean }, if has_b { b } else { mean }, if has_c { c } else { mean }, if has_d { d } else { mean }]
+        [
+            if has_a { a } else { mean },
+            if has_b { b } else { mean },
+            if has_c { c } else { mean },
+            if has_d { d } else { mean },
+        ]
     }
 
     /// The texel at most one step outside `face`. Past a corner there is none, and this gives zeros.
@@ -267,14 +278,26 @@ impl<S> Texture<S, f32> {
         }
     }
 
-    fn gather_at<L, const N: usize>(&self, sampler: &Sampler, at: Vector<f32, N>, layer: L, channel: u32) -> Vec4 {
+    fn gather_at<L, const N: usize>(
+        &self,
+        sampler: &Sampler,
+        at: Vector<f32, N>,
+        layer: L,
+        channel: u32,
+    ) -> Vec4 {
         assert!(channel < 4, "channel out of bounds: a texel has 4 channels but the channel is {}", channel);
         if emulating() {
             let taps = self.emulate_gather(sampler, at, layer);
-            vec4(pick(taps[2], channel), pick(taps[3], channel), pick(taps[1], channel), pick(taps[0], channel))
+            vec4(
+                pick(taps[2], channel),
+                pick(taps[3], channel),
+                pick(taps[1], channel),
+                pick(taps[0], channel),
+            )
         } else {
             // The middle of the four texels, which survives the division by the size.
-            let at: Vector<f32, N> = lanes(|axis| self.normalised(sampler, axis, at[axis], (at[axis] + 0.5).floor()));
+            let at: Vector<f32, N> =
+                lanes(|axis| self.normalised(sampler, axis, at[axis], (at[axis] + 0.5).floor()));
             match channel {
                 0 => gather_texels(self, sampler, (at, layer), 0),
                 1 => gather_texels(self, sampler, (at, layer), 1),
@@ -293,7 +316,11 @@ impl<S> Texture<S, f32> {
         lanes(|axis| self.normalised(sampler, axis, at[axis], centred(sampler, at[axis])))
     }
 
-    fn gradient_for_hardware<const N: usize>(&self, sampler: &Sampler, gradient: Vector<f32, N>) -> Vector<f32, N> {
+    fn gradient_for_hardware<const N: usize>(
+        &self,
+        sampler: &Sampler,
+        gradient: Vector<f32, N>,
+    ) -> Vector<f32, N> {
         lanes(|axis| sampler.biased_gradient(self.normalised(sampler, axis, gradient[axis], gradient[axis])))
     }
 
@@ -319,7 +346,12 @@ impl<S> Texture<S, f32> {
         sum / count
     }
 
-    fn texels_moved<const N: usize>(&self, sampler: &Sampler, _at: Vector<f32, N>, change: Vector<f32, N>) -> f32 {
+    fn texels_moved<const N: usize>(
+        &self,
+        sampler: &Sampler,
+        _at: Vector<f32, N>,
+        change: Vector<f32, N>,
+    ) -> f32 {
         let moved: Vector<f32, N> = lanes(|axis| self.position(sampler, axis, change[axis], 0));
         moved.length()
     }
@@ -337,10 +369,17 @@ impl<S> Texture<S, f32> {
     }
 
     #[cold]
-    fn emulate_level<L, const N: usize>(&self, sampler: &Sampler, at: Vector<f32, N>, layer: L, level: u32) -> Vec4 {
+    fn emulate_level<L, const N: usize>(
+        &self,
+        sampler: &Sampler,
+        at: Vector<f32, N>,
+        layer: L,
+        level: u32,
+    ) -> Vec4 {
         let shift: f32 = if sampler.blends_texels() { 0.5 } else { 0.0 };
-        let at: Vector<f32, N> =
-            lanes(|axis| within_reach(self.position(sampler, axis, centred(sampler, at[axis]), level) - shift));
+        let at: Vector<f32, N> = lanes(|axis| {
+            within_reach(self.position(sampler, axis, centred(sampler, at[axis]), level) - shift)
+        });
         let (whole, first) = (at.floor(), self.addressed(sampler, at, level));
         if sampler.blends_texels() {
             // A tap of no weight is not read, since it may be infinite or NaN.
@@ -392,7 +431,8 @@ impl<S> Texture<S, f32> {
         if axes == 0 {
             self.tap(sampler, first, layer, level)
         } else {
-            let moved: Vector<u32, N> = lanes(|axis| if axis == axes - 1 { second[axis] } else { first[axis] });
+            let moved: Vector<u32, N> =
+                lanes(|axis| if axis == axes - 1 { second[axis] } else { first[axis] });
             let from = self.blend_axes(sampler, axes - 1, first, second, weight, layer, level);
             let to = self.blend_axes(sampler, axes - 1, moved, second, weight, layer, level);
             blend(from, to, weight[axes - 1])
@@ -405,7 +445,13 @@ impl<S> Texture<S, f32> {
         let inside: Vector<u32, N> = lanes(|axis| at[axis].min(self.side(axis, level) - 1));
         let texel = fetch_texel(self, (inside, layer), level);
         let is_border = sampler.has_border() & (inside != at);
-        lanes(|channel| if is_border & ((channel as u32) < self.channels()) { sampler.border(channel) } else { texel[channel] })
+        lanes(|channel| {
+            if is_border & ((channel as u32) < self.channels()) {
+                sampler.border(channel)
+            } else {
+                texel[channel]
+            }
+        })
     }
 }
 
@@ -425,7 +471,11 @@ fn within_reach(x: f32) -> f32 {
 /// Exact between equal values, and sound for infinite ones.
 #[cold]
 fn blend(from: Vec4, to: Vec4, weight: f32) -> Vec4 {
-    lanes(|lane| if from[lane] == to[lane] { from[lane] } else { from[lane] * (1.0 - weight) + to[lane] * weight })
+    lanes(
+        |lane| {
+            if from[lane] == to[lane] { from[lane] } else { from[lane] * (1.0 - weight) + to[lane] * weight }
+        },
+    )
 }
 
 fn pick(texel: Vec4, channel: u32) -> f32 {

@@ -229,7 +229,12 @@ impl<S, T> Texture<S, T> {
     fn check_level(&self, level: u32) {
         if !is_base(level) {
             let levels = self.levels();
-            assert!(level < levels, "level out of bounds: the texture has {} levels but the level is {}", levels, level);
+            assert!(
+                level < levels,
+                "level out of bounds: the texture has {} levels but the level is {}",
+                levels,
+                level
+            );
         }
     }
 
@@ -298,22 +303,54 @@ impl<S, F> Image<S, F> {
 /// that does not fit, and in how they round to a half.
 struct Loose<F>;
 
-impl Loose<R8Uint> { const BITS: u32 = 8; }
-impl Loose<Rg8Uint> { const BITS: u32 = 8; }
-impl Loose<Rgba8Uint> { const BITS: u32 = 8; }
-impl Loose<R8Sint> { const BITS: u32 = 8; }
-impl Loose<Rg8Sint> { const BITS: u32 = 8; }
-impl Loose<Rgba8Sint> { const BITS: u32 = 8; }
-impl Loose<R16Uint> { const BITS: u32 = 16; }
-impl Loose<Rg16Uint> { const BITS: u32 = 16; }
-impl Loose<Rgba16Uint> { const BITS: u32 = 16; }
-impl Loose<R16Sint> { const BITS: u32 = 16; }
-impl Loose<Rg16Sint> { const BITS: u32 = 16; }
-impl Loose<Rgba16Sint> { const BITS: u32 = 16; }
-impl Loose<R16Float> { const BITS: u32 = 16; }
-impl Loose<Rg16Float> { const BITS: u32 = 16; }
-impl Loose<Rgba16Float> { const BITS: u32 = 16; }
-impl<F> Loose<F> { const BITS: u32 = 0; }
+impl Loose<R8Uint> {
+    const BITS: u32 = 8;
+}
+impl Loose<Rg8Uint> {
+    const BITS: u32 = 8;
+}
+impl Loose<Rgba8Uint> {
+    const BITS: u32 = 8;
+}
+impl Loose<R8Sint> {
+    const BITS: u32 = 8;
+}
+impl Loose<Rg8Sint> {
+    const BITS: u32 = 8;
+}
+impl Loose<Rgba8Sint> {
+    const BITS: u32 = 8;
+}
+impl Loose<R16Uint> {
+    const BITS: u32 = 16;
+}
+impl Loose<Rg16Uint> {
+    const BITS: u32 = 16;
+}
+impl Loose<Rgba16Uint> {
+    const BITS: u32 = 16;
+}
+impl Loose<R16Sint> {
+    const BITS: u32 = 16;
+}
+impl Loose<Rg16Sint> {
+    const BITS: u32 = 16;
+}
+impl Loose<Rgba16Sint> {
+    const BITS: u32 = 16;
+}
+impl Loose<R16Float> {
+    const BITS: u32 = 16;
+}
+impl Loose<Rg16Float> {
+    const BITS: u32 = 16;
+}
+impl Loose<Rgba16Float> {
+    const BITS: u32 = 16;
+}
+impl<F> Loose<F> {
+    const BITS: u32 = 0;
+}
 
 struct Channel<T>;
 

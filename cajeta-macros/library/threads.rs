@@ -153,7 +153,13 @@ impl<T> Atomic<T> {
         if reinterpret::<T, u32>(old) == reinterpret::<T, u32>(current) { Ok(old) } else { Err(old) }
     }
 
-    pub fn compare_exchange_weak(&self, current: T, new: T, success: Ordering, failure: Ordering) -> Result<T, T> {
+    pub fn compare_exchange_weak(
+        &self,
+        current: T,
+        new: T,
+        success: Ordering,
+        failure: Ordering,
+    ) -> Result<T, T> {
         self.compare_exchange(current, new, success, failure)
     }
 }
@@ -170,5 +176,4 @@ impl<T: Integer> Atomic<T> {
     pub fn fetch_xor(&self, value: T, order: Ordering) -> T {
         atomic_xor(self.relaxed(order), value)
     }
-
 }

@@ -88,7 +88,9 @@ impl<T: Float> T {
 
     pub fn hypot(self, other: T) -> T {
         // Powers of two keep the squares in range and change no digit.
-        let far = T::from_bits(T::INFINITY.to_bits() / 4 * 3 + T::MIN_POSITIVE.to_bits() * 16 & T::INFINITY.to_bits());
+        let far = T::from_bits(
+            T::INFINITY.to_bits() / 4 * 3 + T::MIN_POSITIVE.to_bits() * 16 & T::INFINITY.to_bits(),
+        );
         let larger = self.abs().max(other.abs());
         let (scale, back) = if larger > T::MAX.sqrt() * 0.25 {
             (1.0 / far, far)
@@ -155,7 +157,8 @@ impl<T: Float> T {
 
     pub fn sinh(self) -> T {
         let (grown, half) = (self.abs().exp_m1(), (self.abs() - LN_2::<T>).exp());
-        let magnitude = if self.abs() < 1.0 { 0.5 * (grown + grown / (grown + 1.0)) } else { half - 0.25 / half };
+        let magnitude =
+            if self.abs() < 1.0 { 0.5 * (grown + grown / (grown + 1.0)) } else { half - 0.25 / half };
         magnitude.copysign(self)
     }
 
@@ -179,7 +182,8 @@ impl<T: Float> T {
 
     pub fn acosh(self) -> T {
         let over = self - 1.0;
-        let angle = if self > 1e9 { self.ln() + LN_2::<T> } else { (over + (over * (self + 1.0)).sqrt()).ln_1p() };
+        let angle =
+            if self > 1e9 { self.ln() + LN_2::<T> } else { (over + (over * (self + 1.0)).sqrt()).ln_1p() };
         if self < 1.0 { T::NAN } else { angle }
     }
 

@@ -41,8 +41,7 @@ pub mod prelude {
 /// What generated code calls. None of it is stable.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::cpu::group::group_local;
-    pub use crate::cpu::{Cores, Racy, RacyElement, Worker};
+    pub use crate::cpu::{Cores, Loan, Racy, RacyElement, Shared, Worker};
     pub use crate::kernel::{Kernel, Plan, Variant, with_level};
     pub use crate::launch::{Launch, Words};
 }

@@ -11,12 +11,19 @@ use crate::parse::ast::{Expr, ExprKind, NodeId, Path, Role, Root, Type};
 
 impl Checker<'_> {
     pub(super) fn named(&mut self, path: &Path) -> Named {
-        self.resolver.named(&self.instance.function.unit, &self.instance.arguments, path, Position::Expression)
+        self.resolver.named(
+            &self.instance.function.unit,
+            &self.instance.arguments,
+            path,
+            Position::Expression,
+        )
     }
 
     pub(super) fn path_type(&mut self, path: &Path) -> Ty {
         match self.named(path) {
-            Named::Type(ty) if path.member.is_none() || ty == Ty::Unknown => self.resolver.inference.deep(&ty),
+            Named::Type(ty) if path.member.is_none() || ty == Ty::Unknown => {
+                self.resolver.inference.deep(&ty)
+            }
             _ => self.ill_typed(path.id, "this is not a struct"),
         }
     }
@@ -34,12 +41,16 @@ impl Checker<'_> {
         let (constant, generics) = match (self.named(path), &path.member) {
             (Named::Function(constant), None) => (self.free_constant(constant, path), &path.arguments),
             (Named::Type(Ty::Unknown), _) => return Ty::Unknown,
-            (Named::Type(ty), None) if ty.as_struct().is_some() && ty.builtin().is_none() && ty.fields().is_empty() => {
+            (Named::Type(ty), None)
+                if ty.as_struct().is_some() && ty.builtin().is_none() && ty.fields().is_empty() =>
+            {
                 self.mean(id, Meaning::Construct);
                 return ty;
             }
             (Named::Type(ty), Some((name, generics))) => {
-                let variant = ty.as_enum().and_then(|known| known.variants.iter().position(|known| known.name == *name));
+                let variant = ty
+                    .as_enum()
+                    .and_then(|known| known.variants.iter().position(|known| known.name == *name));
                 if let Some(variant) = variant {
                     self.mean(id, Meaning::Number(super::discriminants(&ty)[variant]));
                     return ty;
@@ -52,7 +63,8 @@ impl Checker<'_> {
             _ => return self.ill_typed(id, "this is not a value"),
         };
         if constant.function.role != Role::Constant {
-            let problem = format!("device code can call `{}`, but not pass it around", constant.function.name);
+            let problem =
+                format!("device code can call `{}`, but not pass it around", constant.function.name);
             return self.error(id, problem);
         }
         self.apply(id, constant, generics, 0, &[])
@@ -61,7 +73,9 @@ impl Checker<'_> {
     /// std's `PI` and its kin are `f32` unless their path says otherwise.
     fn free_constant(&mut self, constant: FunctionRef, path: &Path) -> Instance {
         match &path.root {
-            Root::Reference(index) if constant.generics.first().is_some_and(|generic| generic.bounds == ["Float"]) => {
+            Root::Reference(index)
+                if constant.generics.first().is_some_and(|generic| generic.bounds == ["Float"]) =>
+            {
                 let segments = &self.instance.function.unit.unit.references[*index].segments;
                 let wide = segments.iter().any(|segment| segment == "f64");
                 Instance::new(constant, [Ty::Primitive(if wide { Primitive::F64 } else { Primitive::F32 })])
@@ -120,7 +134,14 @@ impl Checker<'_> {
     }
 
     /// Records the call and gives its result. The first `checked` parameters have been matched already.
-    pub(super) fn apply(&mut self, id: NodeId, callee: Instance, generics: &[Type], checked: usize, arguments: &[Expr]) -> Ty {
+    pub(super) fn apply(
+        &mut self,
+        id: NodeId,
+        callee: Instance,
+        generics: &[Type],
+        checked: usize,
+        arguments: &[Expr],
+    ) -> Ty {
         let function = callee.function.clone();
         let inherited = function.owner.map_or(0, |owner| function.unit.unit.impls[owner].generics);
         for (written, argument) in generics.iter().zip(callee.arguments.iter().skip(inherited)) {
@@ -128,7 +149,8 @@ impl Checker<'_> {
             self.unify(written.id, &ty, argument);
         }
         let mut resolve = |ty: &Type| self.resolver.ty(&function.unit, &callee.arguments, ty);
-        let parameters: Vec<_> = function.parameters.iter().skip(checked).map(|parameter| resolve(&parameter.ty)).collect();
+        let parameters: Vec<_> =
+            function.parameters.iter().skip(checked).map(|parameter| resolve(&parameter.ty)).collect();
         self.arguments(id, &parameters, arguments);
         let result = self.resolver.ty(&function.unit, &callee.arguments, &function.result);
         self.mean(id, Meaning::Call(callee));
@@ -147,7 +169,9 @@ impl Checker<'_> {
         }
         let wider = match (&ty, ty.builtin()) {
             (Ty::Applied(Kind::Array, arguments), _) => Some(Ty::new(Kind::Slice, [arguments[0].clone()])),
-            (_, Some(("Range" | "RangeInclusive" | "RangeFrom", item))) => Some(Ty::of_library("Iterator", item)),
+            (_, Some(("Range" | "RangeInclusive" | "RangeFrom", item))) => {
+                Some(Ty::of_library("Iterator", item))
+            }
             _ => None,
         };
         let user = &self.instance.function.unit;
@@ -184,7 +208,9 @@ impl Checker<'_> {
         };
         let filters = name.starts_with("sample") || name == "gather";
         let message = match ty.builtin() {
-            Some(("Texture", [shape, texel])) if filters && texel.primitive().is_some_and(Primitive::is_integer) => {
+            Some(("Texture", [shape, texel]))
+                if filters && texel.primitive().is_some_and(Primitive::is_integer) =>
+            {
                 let coordinates = match shape.to_string().as_str() {
                     "D1" => "x",
                     "D2" => "x, y",
@@ -195,9 +221,10 @@ impl Checker<'_> {
                 let problem = format!("integer textures cannot be filtered: `{subject}` is a `{ty}`");
                 with_help(problem, format!("read one texel with `{subject}.fetch({coordinates})`"))
             }
-            Some(("Image", _)) if filters => {
-                with_help(format!("`{subject}` is an image, which cannot be sampled"), "declare the parameter as a texture")
-            }
+            Some(("Image", _)) if filters => with_help(
+                format!("`{subject}` is an image, which cannot be sampled"),
+                "declare the parameter as a texture",
+            ),
             Some(("Iterator" | "Range" | "RangeInclusive", _)) => with_help(
                 format!("device code has no `{name}` on iterators"),
                 "write a `for` loop; it takes `rev`, `step_by`, `enumerate`, `zip`, `skip`, `take` and `copied`",
@@ -210,8 +237,12 @@ impl Checker<'_> {
     fn no_such_member(&mut self, id: NodeId, ty: &Ty, name: &str) -> Ty {
         let ty = self.resolver.inference.deep(ty);
         let help = match ty.item() {
-            _ if matches!(ty, Ty::Variable(_)) => return self.ill_typed(id, format!("`{name}` needs a number of a known type")),
-            Some((item, _)) if !item.unit.is_library() => format!("put `{}` and its `impl` together in a `#[device] mod`", item.name),
+            _ if matches!(ty, Ty::Variable(_)) => {
+                return self.ill_typed(id, format!("`{name}` needs a number of a known type"));
+            }
+            Some((item, _)) if !item.unit.is_library() => {
+                format!("put `{}` and its `impl` together in a `#[device] mod`", item.name)
+            }
             _ => "write it as a `#[device]` function".to_owned(),
         };
         self.error(id, with_help(format!("`{ty}` has no `{name}` in device code"), help))

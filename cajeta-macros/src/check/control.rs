@@ -58,7 +58,11 @@ impl Checker<'_> {
             ExprKind::Labelled(body) | ExprKind::Loop(body) => {
                 let mut join = self.new_join(hint);
                 self.targets.push(Target { node: expr.id, join: join.clone() });
-                if matches!(expr.kind, ExprKind::Loop(_)) { self.expect(body, &Ty::unit()) } else { self.branch(&mut join, body) }
+                if matches!(expr.kind, ExprKind::Loop(_)) {
+                    self.expect(body, &Ty::unit())
+                } else {
+                    self.branch(&mut join, body)
+                }
                 join.reached |= self.targets.pop().is_some_and(|target| target.join.reached);
                 join.finish()
             }
@@ -79,9 +83,8 @@ impl Checker<'_> {
                 });
                 self.leave_with(expr.id, value.as_deref(), &ty)
             }
-            ExprKind::Return(_) | ExprKind::Try(_) if self.in_closure => {
-                self.error(expr.id, with_help("device code cannot leave a closure early", "use `if` and `else`"))
-            }
+            ExprKind::Return(_) | ExprKind::Try(_) if self.in_closure => self
+                .error(expr.id, with_help("device code cannot leave a closure early", "use `if` and `else`")),
             ExprKind::Return(value) => self.leave_with(expr.id, value.as_deref(), &self.typed.result.clone()),
             ExprKind::Try(option) => {
                 let (inner, outer) = (self.fresh(), self.fresh());
@@ -157,7 +160,13 @@ impl Checker<'_> {
             (None, Some(element), _) if ty.is(&Kind::Array) => element.clone(),
             (_, _, Some(("Range" | "RangeInclusive" | "RangeFrom" | "Iterator", [item]))) => item.clone(),
             _ if *ty.peeled() == Ty::Unknown => Ty::Unknown,
-            _ => self.error(node, with_help(format!("device code cannot loop over a `{ty}`"), "loop over a range, an array or a slice")),
+            _ => self.error(
+                node,
+                with_help(
+                    format!("device code cannot loop over a `{ty}`"),
+                    "loop over a range, an array or a slice",
+                ),
+            ),
         }
     }
 }

@@ -32,7 +32,9 @@ impl Checker<'_> {
             ExprKind::Deref(reference) => self.deref(id, reference),
             ExprKind::Borrow { mutable, place } => Ty::reference(*mutable, self.infer(place)),
             ExprKind::Binary(operator, left, right) => self.binary(id, *operator, false, left, right),
-            ExprKind::Assign { operator: Some(operator), place, value } => self.binary(id, *operator, true, place, value),
+            ExprKind::Assign { operator: Some(operator), place, value } => {
+                self.binary(id, *operator, true, place, value)
+            }
             ExprKind::Assign { operator: None, place, value } => {
                 let ty = self.infer(place);
                 self.expect(value, &ty);
@@ -58,7 +60,9 @@ impl Checker<'_> {
     fn aggregate(&mut self, expr: &Expr, hint: Option<&Ty>) -> Ty {
         let element_hint = hint.and_then(|hint| self.resolver.inference.shallow(hint).element().cloned());
         match &expr.kind {
-            ExprKind::Tuple(parts) => Ty::Applied(Kind::Tuple, parts.iter().map(|part| self.value(part)).collect()),
+            ExprKind::Tuple(parts) => {
+                Ty::Applied(Kind::Tuple, parts.iter().map(|part| self.value(part)).collect())
+            }
             ExprKind::Array(elements) => {
                 let ty = element_hint.unwrap_or_else(|| self.fresh());
                 elements.iter().for_each(|element| self.expect(element, &ty));
@@ -66,14 +70,20 @@ impl Checker<'_> {
             }
             ExprKind::Repeat(element, len) => Ty::new(Kind::Array, [self.value(element), self.written(len)]),
             ExprKind::Generate { vector, index, element } => self.generate(*vector, index, element),
-            ExprKind::Struct { path, fields, rest } => self.record_literal(expr.id, path, fields, rest.as_deref()),
+            ExprKind::Struct { path, fields, rest } => {
+                self.record_literal(expr.id, path, fields, rest.as_deref())
+            }
             ExprKind::Range { start: Some(start), end: Some(end), inclusive } => {
                 let ty = self.value(start);
                 self.expect(end, &ty);
                 Ty::of_library(if *inclusive { "RangeInclusive" } else { "Range" }, [ty])
             }
-            ExprKind::Range { start: Some(start), end: None, .. } => Ty::of_library("RangeFrom", [self.value(start)]),
-            ExprKind::Range { .. } => self.error(expr.id, with_help("this range has no start", "write one, as in `0..n`")),
+            ExprKind::Range { start: Some(start), end: None, .. } => {
+                Ty::of_library("RangeFrom", [self.value(start)])
+            }
+            ExprKind::Range { .. } => {
+                self.error(expr.id, with_help("this range has no start", "write one, as in `0..n`"))
+            }
             _ => self.control_flow(expr, hint),
         }
     }
@@ -124,11 +134,15 @@ impl Checker<'_> {
     fn cast(&mut self, operand: &Expr, target: &Type) -> Ty {
         let (from, to) = (self.infer(operand), self.written(target));
         let mut literal = operand;
-        while let ExprKind::Negate(inner) | ExprKind::Not(inner) | ExprKind::Block { tail: Some(inner), .. } = &literal.kind {
+        while let ExprKind::Negate(inner) | ExprKind::Not(inner) | ExprKind::Block { tail: Some(inner), .. } =
+            &literal.kind
+        {
             literal = inner;
         }
         // A bare literal takes the type that it is cast to, if it can.
-        if matches!(literal.kind, ExprKind::Integer(..) | ExprKind::Float(..)) && self.resolver.inference.class(&to).is_none() {
+        if matches!(literal.kind, ExprKind::Integer(..) | ExprKind::Float(..))
+            && self.resolver.inference.class(&to).is_none()
+        {
             self.resolver.inference.unify(&from, &to);
         }
         to
@@ -189,7 +203,13 @@ impl Checker<'_> {
         }
     }
 
-    fn record_literal(&mut self, id: NodeId, path: &Path, fields: &[(String, Expr)], rest: Option<&Expr>) -> Ty {
+    fn record_literal(
+        &mut self,
+        id: NodeId,
+        path: &Path,
+        fields: &[(String, Expr)],
+        rest: Option<&Expr>,
+    ) -> Ty {
         let ty = self.path_type(path);
         let mut positions = Vec::new();
         for (name, value) in fields {

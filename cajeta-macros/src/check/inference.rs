@@ -38,7 +38,9 @@ impl Inference {
     /// The type with every bound variable replaced.
     pub fn deep(&self, ty: &Ty) -> Ty {
         match self.shallow(ty) {
-            Ty::Applied(kind, arguments) if !arguments.is_empty() => Ty::Applied(kind, self.all_deep(&arguments)),
+            Ty::Applied(kind, arguments) if !arguments.is_empty() => {
+                Ty::Applied(kind, self.all_deep(&arguments))
+            }
             other => other,
         }
     }
@@ -58,7 +60,11 @@ impl Inference {
 
     /// The class of a type that is still a variable.
     pub fn class(&self, ty: &Ty) -> Option<Class> {
-        if let Ty::Variable(variable) = self.shallow(ty) { Some(self.variables.get(variable)?.0) } else { None }
+        if let Ty::Variable(variable) = self.shallow(ty) {
+            Some(self.variables.get(variable)?.0)
+        } else {
+            None
+        }
     }
 
     pub fn mark(&self) -> usize {
@@ -81,7 +87,9 @@ impl Inference {
             }
             (Ty::Unknown, _) | (_, Ty::Unknown) => true,
             (Ty::Applied(a, left), Ty::Applied(b, right)) => {
-                a == b && left.len() == right.len() && left.iter().zip(right.iter()).all(|(a, b)| self.unify(a, b))
+                a == b
+                    && left.len() == right.len()
+                    && left.iter().zip(right.iter()).all(|(a, b)| self.unify(a, b))
             }
             (a, b) => a == b,
         }

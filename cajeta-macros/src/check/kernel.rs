@@ -49,7 +49,11 @@ pub fn kernel(function: &FunctionRef, errors: &mut Vec<Diagnostic>) -> Vec<Optio
             let before = total_words;
             total_words += if passing == Passing::Value { words(ty) } else { 0 };
             if before <= MAX_WORDS && total_words > MAX_WORDS {
-                let problem = format!("the values passed to a kernel take at most {} bytes, and these take {}", MAX_WORDS * 4, total_words * 4);
+                let problem = format!(
+                    "the values passed to a kernel take at most {} bytes, and these take {}",
+                    MAX_WORDS * 4,
+                    total_words * 4
+                );
                 return Err(with_help(problem, "put large data in a `KernelBuffer` and take a slice"));
             }
             Ok(passing)
@@ -69,7 +73,9 @@ fn mentions_unknown(ty: &Ty) -> bool {
 fn stored(element: &Ty) -> Result<(), String> {
     match element.scalars(MAX_SCALARS).map(|_| layout(element)).transpose()? {
         Some(layout) if layout.size > 0 => Ok(()),
-        _ => Err(format!("a buffer cannot hold `{element}`: it is empty, or has more than {MAX_SCALARS} numbers")),
+        _ => Err(format!(
+            "a buffer cannot hold `{element}`: it is empty, or has more than {MAX_SCALARS} numbers"
+        )),
     }
 }
 
@@ -80,7 +86,9 @@ fn passing(ty: &Ty) -> Result<Passing, String> {
         return match ty {
             _ if matches!(ty.builtin(), Some(("Image", _))) => refuse(format!("take `&mut {ty}`")),
             _ if by_reference(ty) => refuse(format!("take `&{ty}`")),
-            _ if ty.holds(&Ty::is_atomic) => refuse("take a slice of atomics, such as `&[AtomicU32]`".to_owned()),
+            _ if ty.holds(&Ty::is_atomic) => {
+                refuse("take a slice of atomics, such as `&[AtomicU32]`".to_owned())
+            }
             _ if ty.holds(&|part| by_reference(part) || part.target().is_some() || part.is(&Kind::Never)) => {
                 refuse("make each slice or texture a parameter of its own".to_owned())
             }
@@ -88,21 +96,33 @@ fn passing(ty: &Ty) -> Result<Passing, String> {
         };
     };
     match (target.builtin(), target.element(), mutable) {
-        (Some(("Image", [_, format])), ..) if format.builtin().is_none() => refuse("name a format, such as `R32Float`".to_owned()),
-        (Some(("Image", _)), _, true) => Ok(Passing::Image),
-        (Some(("Image", _)), _, false) => {
-            refuse(format!("take `&mut {target}` to write it, or a texture to read it: an image passes as one"))
+        (Some(("Image", [_, format])), ..) if format.builtin().is_none() => {
+            refuse("name a format, such as `R32Float`".to_owned())
         }
-        (Some(("Texture", _)), _, true) => refuse("a texture is read-only: take `&` of it, or write to an `Image2D`".to_owned()),
+        (Some(("Image", _)), _, true) => Ok(Passing::Image),
+        (Some(("Image", _)), _, false) => refuse(format!(
+            "take `&mut {target}` to write it, or a texture to read it: an image passes as one"
+        )),
+        (Some(("Texture", _)), _, true) => {
+            refuse("a texture is read-only: take `&` of it, or write to an `Image2D`".to_owned())
+        }
         (Some(("Sampler" | "LinearTexture", _)), _, true) => refuse(format!("take `&{target}`")),
-        (Some(("Texture", [_, texel])), ..) if ["f32", "i32", "u32"].contains(&texel.to_string().as_str()) => Ok(Passing::Texture),
-        (Some(("Texture", _)), ..) => refuse("a texture is read as `f32`, `i32` or `u32`, whatever its format".to_owned()),
+        (Some(("Texture", [_, texel])), ..)
+            if ["f32", "i32", "u32"].contains(&texel.to_string().as_str()) =>
+        {
+            Ok(Passing::Texture)
+        }
+        (Some(("Texture", _)), ..) => {
+            refuse("a texture is read as `f32`, `i32` or `u32`, whatever its format".to_owned())
+        }
         (Some(("Sampler", _)), ..) => Ok(Passing::Sampler),
         (Some(("LinearTexture", [_, element])), ..) => stored(element).map(|()| Passing::LinearTexture),
         (_, Some(element), _) if target.is(&Kind::Slice) => match (element.is_atomic(), mutable) {
             (true, true) => refuse(format!("take `&{target}`: atomics are written through `&`")),
             (true, false) => Ok(Passing::Atomics),
-            (false, _) => stored(element).map(|()| if mutable { Passing::MutableSlice } else { Passing::Slice }),
+            (false, _) => {
+                stored(element).map(|()| if mutable { Passing::MutableSlice } else { Passing::Slice })
+            }
         },
         _ if target.is_atomic() => refuse(format!("take `&[{target}]` and use its first element")),
         _ if mutable => refuse("a kernel writes only to slices and images: take `&mut [T]`".to_owned()),

@@ -25,7 +25,9 @@ pub fn layout(ty: &Ty) -> Result<Layout, String> {
             return refuse("its width differs between the host and a GPU", "store a `u32` or an `i32`");
         }
         _ if ty.as_enum().is_some() => return refuse(no_pattern, "store its number as a `u32`"),
-        _ if ty.is_atomic() => return refuse("atomics are only whole elements", "give them a `&[AtomicU32]` of their own"),
+        _ if ty.is_atomic() => {
+            return refuse("atomics are only whole elements", "give them a `&[AtomicU32]` of their own");
+        }
         (Some(primitive), ..) => {
             let size = primitive.bits() / 8;
             return Ok(Layout { size, align: size, offsets: Vec::new() });
@@ -38,9 +40,16 @@ pub fn layout(ty: &Ty) -> Result<Layout, String> {
         }
         (_, None, Some(definition)) => match definition.c_alignment {
             Some(align) => align,
-            None => return refuse("Rust may lay it out in any order", "put `#[repr(C)]` on the struct, without `packed`"),
+            None => {
+                return refuse(
+                    "Rust may lay it out in any order",
+                    "put `#[repr(C)]` on the struct, without `packed`",
+                );
+            }
         },
-        _ if ty.is(&Kind::Tuple) => return refuse("Rust may lay it out in any order", "use a `#[repr(C)]` struct or an array"),
+        _ if ty.is(&Kind::Tuple) => {
+            return refuse("Rust may lay it out in any order", "use a `#[repr(C)]` struct or an array");
+        }
         _ => return refuse("it is not plain data", "use numbers, vectors, arrays and `#[repr(C)]` structs"),
     };
     let mut whole = Layout { size: 0, align: least_align.clamp(1, 1 << 12), offsets: Vec::new() };
@@ -48,7 +57,8 @@ pub fn layout(ty: &Ty) -> Result<Layout, String> {
         let part = layout(&part)?;
         let offset = whole.size.next_multiple_of(part.align);
         whole.offsets.push(offset);
-        (whole.size, whole.align) = (offset.saturating_add(part.size).min(1 << 30), whole.align.max(part.align));
+        (whole.size, whole.align) =
+            (offset.saturating_add(part.size).min(1 << 30), whole.align.max(part.align));
     }
     whole.size = whole.size.next_multiple_of(whole.align);
     Ok(whole)

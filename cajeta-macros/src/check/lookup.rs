@@ -27,7 +27,9 @@ fn in_family(primitive: Primitive, family: &str) -> bool {
 impl Resolver {
     /// The first function or constant called `name` that `ty` has, as seen from `user`.
     pub fn member(&mut self, user: &Linked, ty: &Ty, name: &str) -> Option<Instance> {
-        self.candidates(user, &[ty], name).into_iter().find_map(|function| self.instantiate(function, ty, None))
+        self.candidates(user, &[ty], name)
+            .into_iter()
+            .find_map(|function| self.instantiate(function, ty, None))
     }
 
     /// Every `name` in an `impl Trait<argument> for ty`. Nothing is unified yet.
@@ -50,8 +52,11 @@ impl Resolver {
                 units.push(unit);
             }
         }
-        let members = units.iter().flat_map(|unit| unit.members(name).iter().map(|at| FunctionRef::function(unit, *at)));
-        let mut members: Vec<_> = members.filter(|f| f.public || !f.unit.is_library() || user.is_library()).collect();
+        let members = units
+            .iter()
+            .flat_map(|unit| unit.members(name).iter().map(|at| FunctionRef::function(unit, *at)));
+        let mut members: Vec<_> =
+            members.filter(|f| f.public || !f.unit.is_library() || user.is_library()).collect();
         // Rust prefers a type's own methods to those of its traits.
         let in_trait = |f: &FunctionRef| f.owner.is_some_and(|at| f.unit.unit.impls[at].trait_name.is_some());
         members.sort_by_key(|f| (f.unit.is_library(), in_trait(f)));
@@ -59,7 +64,12 @@ impl Resolver {
     }
 
     /// Unifies the header of the function's `impl` with the types, or leaves them as they were.
-    pub fn instantiate(&mut self, function: FunctionRef, ty: &Ty, trait_argument: Option<&Ty>) -> Option<Instance> {
+    pub fn instantiate(
+        &mut self,
+        function: FunctionRef,
+        ty: &Ty,
+        trait_argument: Option<&Ty>,
+    ) -> Option<Instance> {
         let unit = function.unit.clone();
         let owner = &unit.unit.impls[function.owner?];
         let mark = self.inference.mark();
@@ -67,11 +77,15 @@ impl Resolver {
         let self_ty = self.ty(&unit, &arguments, &owner.self_ty);
         let mut fits = self.inference.unify(&self_ty, ty);
         if let Some(given) = trait_argument.filter(|_| fits) {
-            let declared = owner.trait_argument.as_ref().map_or(self_ty, |declared| self.ty(&unit, &arguments, declared));
+            let declared = owner
+                .trait_argument
+                .as_ref()
+                .map_or(self_ty, |declared| self.ty(&unit, &arguments, declared));
             fits = owner.trait_name.is_some() && self.inference.unify(&declared, given);
         }
         let mut bounded = function.generics.iter().zip(&arguments).take(owner.generics);
-        if fits && bounded.all(|(generic, ty)| generic.bounds.iter().all(|family| self.satisfies(ty, family))) {
+        if fits && bounded.all(|(generic, ty)| generic.bounds.iter().all(|family| self.satisfies(ty, family)))
+        {
             return Some(Instance::new(function, arguments));
         }
         self.inference.undo(mark);
@@ -81,7 +95,9 @@ impl Resolver {
     fn satisfies(&self, ty: &Ty, family: &str) -> bool {
         match (self.inference.shallow(ty), self.inference.class(ty)) {
             (Ty::Primitive(primitive), _) => in_family(primitive, family),
-            (_, Some(Class::Integer)) => in_family(Primitive::I32, family) && in_family(Primitive::U32, family),
+            (_, Some(Class::Integer)) => {
+                in_family(Primitive::I32, family) && in_family(Primitive::U32, family)
+            }
             (_, Some(Class::Float)) => in_family(Primitive::F32, family),
             (ty, _) => matches!(ty, Ty::Unknown | Ty::Variable(_)),
         }

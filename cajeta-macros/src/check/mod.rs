@@ -22,7 +22,7 @@ use inference::Class;
 pub use kernel::{Passing, kernel, words};
 pub use layout::layout;
 use resolve::Resolver;
-pub use resolve::texel_of;
+pub use resolve::{names_resource, texel_of};
 pub use ty::{BOOL, Kind, Ty, USIZE};
 pub use unit::{unit, waits};
 
@@ -74,8 +74,8 @@ pub enum Meaning {
     Default,
     /// A pattern binds a reference to what it matches.
     ByReference,
-    /// The pattern `Some(..)`.
-    Some,
+    /// The pattern `Some(..)` or `Ok(..)`, which want the flag set, or `Err(..)`.
+    Flagged(bool),
 }
 
 /// One checked instance.
@@ -123,7 +123,10 @@ impl Typed {
     }
 
     pub fn calls(&self) -> impl Iterator<Item = (NodeId, &Instance)> {
-        (self.first.0..).map(NodeId).take(self.meanings.len()).filter_map(|node| Some((node, self.callee(node)?)))
+        (self.first.0..)
+            .map(NodeId)
+            .take(self.meanings.len())
+            .filter_map(|node| Some((node, self.callee(node)?)))
     }
 }
 
@@ -132,7 +135,8 @@ thread_local! {
 }
 
 pub fn instance(instance: &Instance) -> Rc<Typed> {
-    let typed = CHECKED.with(|checked| checked.get_or_compute(instance, || Rc::new(Checker::new(instance).run())));
+    let typed =
+        CHECKED.with(|checked| checked.get_or_compute(instance, || Rc::new(Checker::new(instance).run())));
     typed.unwrap_or_else(|| {
         let error = Diagnostic::for_rustc(instance.function.id, "this constant depends on itself");
         Rc::new(Typed { errors: vec![error], ..Typed::blank(&instance.function) })
@@ -142,7 +146,9 @@ pub fn instance(instance: &Instance) -> Rc<Typed> {
 /// The value of each variant of an enum.
 pub fn discriminants(ty: &Ty) -> Vec<i128> {
     let definition = ty.item().zip(ty.as_enum());
-    definition.map_or(Vec::new(), |((item, _), definition)| Resolver::default().discriminants(&item.unit, definition))
+    definition.map_or(Vec::new(), |((item, _), definition)| {
+        Resolver::default().discriminants(&item.unit, definition)
+    })
 }
 
 /// The function `name` of an `impl` for `ty`, whose trait has the argument `ty` too, if it has one.
@@ -165,7 +171,8 @@ struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     fn new(instance: &'a Instance) -> Self {
-        let (resolver, typed) = (Resolver::at_home(&instance.function.unit), Typed::blank(&instance.function));
+        let (resolver, typed) =
+            (Resolver::at_home(&instance.function.unit), Typed::blank(&instance.function));
         Self { instance, resolver, typed, targets: Vec::new(), pending: Vec::new(), in_closure: false }
     }
 
@@ -200,19 +207,30 @@ impl<'a> Checker<'a> {
 
         let Self { resolver: Resolver { inference, errors, .. }, mut typed, .. } = self;
         typed.errors = errors;
-        let all = typed.types.iter_mut().chain(&mut typed.locals).chain(&mut typed.parameters).chain([&mut typed.result]);
+        let all = typed
+            .types
+            .iter_mut()
+            .chain(&mut typed.locals)
+            .chain(&mut typed.parameters)
+            .chain([&mut typed.result]);
         all.for_each(|ty| *ty = inference.deep(ty));
         for meaning in &mut typed.meanings {
             if let Meaning::Call(callee) = meaning {
                 callee.arguments = inference.all_deep(&callee.arguments);
             }
         }
-        let may_be_large = |ty: &Ty| ty.is(&Kind::Array) || ty.item().is_some_and(|(item, _)| !item.unit.is_library());
-        let too_large = typed.types.iter().position(|ty| may_be_large(ty.peeled()) && ty.peeled().scalars(MAX_SCALARS).is_none());
+        let may_be_large =
+            |ty: &Ty| ty.is(&Kind::Array) || ty.item().is_some_and(|(item, _)| !item.unit.is_library());
+        let too_large = typed
+            .types
+            .iter()
+            .position(|ty| may_be_large(ty.peeled()) && ty.peeled().scalars(MAX_SCALARS).is_none());
         if let Some(slot) = too_large {
             let problem = format!("a `{}` holds more than {MAX_SCALARS} numbers", typed.types[slot].peeled());
             let node = NodeId(typed.first.0 + slot as u32);
-            typed.errors.push(Diagnostic::new(node, with_help(problem, "keep large data in a `KernelBuffer`")));
+            typed
+                .errors
+                .push(Diagnostic::new(node, with_help(problem, "keep large data in a `KernelBuffer`")));
         }
         typed
     }

@@ -51,7 +51,14 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn binary(&mut self, id: NodeId, operator: Operator, assigns: bool, left: &Expr, right: &Expr) -> Ty {
+    pub(super) fn binary(
+        &mut self,
+        id: NodeId,
+        operator: Operator,
+        assigns: bool,
+        left: &Expr,
+        right: &Expr,
+    ) -> Ty {
         let (left, right) = (self.value(left), self.value(right));
         let result = if operator.compares() { BOOL } else { self.fresh() };
         let ty = if assigns { Ty::unit() } else { result.clone() };
@@ -83,11 +90,13 @@ impl Checker<'_> {
     }
 
     fn is_primitive(&self, ty: &Ty) -> bool {
-        ty.primitive().is_some() || matches!(self.resolver.inference.class(ty), Some(Class::Integer | Class::Float))
+        ty.primitive().is_some()
+            || matches!(self.resolver.inference.class(ty), Some(Class::Integer | Class::Float))
     }
 
     fn attempt(&mut self, node: NodeId, obligation: &Obligation, force: bool) -> bool {
-        let (Obligation::Binary(Binary { left: a, right: b, .. }) | Obligation::From { source: a, target: b }) = obligation;
+        let (Obligation::Binary(Binary { left: a, right: b, .. })
+        | Obligation::From { source: a, target: b }) = obligation;
         let [a, b] = [a, b].map(|ty| self.resolver.inference.peeled(ty));
         if a == Ty::Unknown || b == Ty::Unknown {
             for side in [&a, &b].into_iter().filter(|side| matches!(side, Ty::Variable(_))) {
@@ -109,7 +118,9 @@ impl Checker<'_> {
         let [a, b] = [a, b].map(|ty| self.resolver.inference.shallow(&ty));
         match obligation {
             Obligation::Binary(binary) => {
-                let result = self.on_lanes(node, binary, &a, &b).or_else(|| self.on_others(node, binary, [&a, &b], force));
+                let result = self
+                    .on_lanes(node, binary, &a, &b)
+                    .or_else(|| self.on_others(node, binary, [&a, &b], force));
                 result.map(|ty| self.unify(node, &ty, &binary.result)).is_some()
             }
             Obligation::From { .. } => match self.overload(node, "from", &b, &a, force) {
@@ -140,10 +151,14 @@ impl Checker<'_> {
             self.unify(node, right.lane().unwrap_or(right), left.lane().unwrap_or(left));
         }
         if *left == Ty::Primitive(Primitive::F16) && operator == Operator::Rem {
-            return Some(self.error(node, with_help("device code has no `%` on `f16`", "convert with `to_f32()`")));
+            return Some(
+                self.error(node, with_help("device code has no `%` on `f16`", "convert with `to_f32()`")),
+            );
         }
         Some(match (left.lane(), right.lane()) {
-            (None, Some(_)) if assigns || operator.shifts() => self.ill_typed(node, "a vector does not fit in a number"),
+            (None, Some(_)) if assigns || operator.shifts() => {
+                self.ill_typed(node, "a vector does not fit in a number")
+            }
             (None, Some(_)) => right.clone(),
             _ => left.clone(),
         })
@@ -162,7 +177,10 @@ impl Checker<'_> {
             }
         }
         let [left, right] = sides;
-        if matches!(binary.operator, Operator::Eq | Operator::Ne) && !left.is(&Kind::Slice) && !right.is(&Kind::Slice) {
+        if matches!(binary.operator, Operator::Eq | Operator::Ne)
+            && !left.is(&Kind::Slice)
+            && !right.is(&Kind::Slice)
+        {
             self.unify(node, right, left);
             return Some(BOOL);
         }
@@ -176,7 +194,8 @@ impl Checker<'_> {
             return Overload::Ambiguous;
         }
         let first = candidates.into_iter().next();
-        let Some(callee) = first.and_then(|function| self.resolver.instantiate(function, ty, Some(argument))) else {
+        let Some(callee) = first.and_then(|function| self.resolver.instantiate(function, ty, Some(argument)))
+        else {
             return Overload::Missing;
         };
         let result = self.resolver.ty(&callee.function.unit, &callee.arguments, &callee.function.result);
@@ -190,6 +209,9 @@ impl Checker<'_> {
         if [&left, &right].iter().all(|ty| ty.item().is_none_or(|(item, _)| item.unit.is_library())) {
             return if left == right { self.error(node, problem) } else { self.ill_typed(node, problem) };
         }
-        self.error(node, with_help(problem, "an operator's `impl` must be in the `#[device] mod` of its type"))
+        self.error(
+            node,
+            with_help(problem, "an operator's `impl` must be in the `#[device] mod` of its type"),
+        )
     }
 }

@@ -15,7 +15,10 @@ impl Checker<'_> {
 
     fn subpattern(&mut self, pattern: &Pattern, ty: &Ty, mut mode: Mode) {
         let (id, mut ty) = (pattern.id, ty.clone());
-        if matches!(pattern.kind, PatternKind::Value(_) | PatternKind::Range { .. } | PatternKind::Parts { .. }) {
+        if matches!(
+            pattern.kind,
+            PatternKind::Value(_) | PatternKind::Range { .. } | PatternKind::Parts { .. }
+        ) {
             self.solve(false);
             while let Some((target, mutable)) = self.resolver.inference.shallow(&ty).target() {
                 mode = Some(mutable && mode != Some(false));
@@ -38,12 +41,17 @@ impl Checker<'_> {
                 inner.iter().for_each(|inner| self.subpattern(inner, &ty, mode));
             }
             PatternKind::Value(value) => self.expect(value, &ty),
-            PatternKind::Range { start, end, .. } => start.iter().chain(end).for_each(|bound| self.expect(bound, &ty)),
+            PatternKind::Range { start, end, .. } => {
+                start.iter().chain(end).for_each(|bound| self.expect(bound, &ty))
+            }
             PatternKind::Or(cases) => cases.iter().for_each(|case| self.subpattern(case, &ty, mode)),
             PatternKind::Deref(inner) => {
                 let target = match self.known(id, &ty) {
                     Ty::Unknown => Ty::Unknown,
-                    ty => ty.target().map(|(target, _)| target.clone()).unwrap_or_else(|| self.ill_typed(id, "expected a reference")),
+                    ty => ty
+                        .target()
+                        .map(|(target, _)| target.clone())
+                        .unwrap_or_else(|| self.ill_typed(id, "expected a reference")),
                 };
                 self.subpattern(inner, &target, None);
             }
@@ -57,35 +65,46 @@ impl Checker<'_> {
                             Selector::FromStart(position) => Some(*position),
                             Selector::FromEnd(back) => fields.len().checked_sub(*back),
                         };
-                        let found = position.and_then(|position| Some((position, fields.get(position)?.1.clone())));
+                        let found =
+                            position.and_then(|position| Some((position, fields.get(position)?.1.clone())));
                         found.or_else(|| Some((0, self.ill_typed(part.id, "the value has no such part"))))
                     });
                     let (position, field) = found.unwrap_or((0, Ty::Unknown));
                     positions.push(position);
                     self.subpattern(part, &field, mode);
                 }
-                if !matches!(self.typed.meaning(id), Meaning::Some) {
+                if !matches!(self.typed.meaning(id), Meaning::Flagged(_)) {
                     self.mean(id, Meaning::Fields(positions));
                 }
             }
         }
     }
 
-    fn fields_to_match(&mut self, id: NodeId, shape: &Shape, ty: &Ty, count: Option<usize>) -> Option<Vec<(String, Ty)>> {
+    fn fields_to_match(
+        &mut self,
+        id: NodeId,
+        shape: &Shape,
+        ty: &Ty,
+        count: Option<usize>,
+    ) -> Option<Vec<(String, Ty)>> {
         let shaped = match (shape, count) {
             (Shape::Named(path), _) => {
                 if let Named::Function(function) = self.named(path)
                     && function.unit.is_library()
-                    && function.name == "Some"
+                    && matches!(function.name.as_str(), "Some" | "Ok" | "Err")
                 {
-                    let inner = self.fresh();
-                    self.unify(id, &Ty::of_library("Option", [inner.clone()]), ty);
-                    self.mean(id, Meaning::Some);
+                    let arguments: Vec<_> = function.generics.iter().map(|_| self.fresh()).collect();
+                    let [inner, whole] = [&function.parameters[0].ty, &function.result]
+                        .map(|ty| self.resolver.ty(&function.unit, &arguments, ty));
+                    self.unify(id, &whole, ty);
+                    self.mean(id, Meaning::Flagged(function.name != "Err"));
                     return Some(vec![(String::new(), inner)]);
                 }
                 self.path_type(path)
             }
-            (Shape::Tuple, Some(count)) => Ty::Applied(Kind::Tuple, (0..count).map(|_| self.fresh()).collect()),
+            (Shape::Tuple, Some(count)) => {
+                Ty::Applied(Kind::Tuple, (0..count).map(|_| self.fresh()).collect())
+            }
             (Shape::Array, Some(count)) if self.resolver.inference.class(ty).is_some() => {
                 Ty::new(Kind::Array, [self.fresh(), Ty::Number(count as i128)])
             }
@@ -103,7 +122,12 @@ impl Checker<'_> {
                 if let Some(count) = count {
                     self.unify(id, &Ty::Number(count as i128), &arguments[1]);
                 }
-                let len = self.resolver.inference.shallow(&arguments[1]).number()?.clamp(0, super::MAX_SCALARS.into());
+                let len = self
+                    .resolver
+                    .inference
+                    .shallow(&arguments[1])
+                    .number()?
+                    .clamp(0, super::MAX_SCALARS.into());
                 Some(vec![(String::new(), arguments[0].clone()); len as usize])
             }
             _ => Some(ty.fields()),

@@ -67,7 +67,8 @@ impl Resolver {
         let is_constant = constant.function.role == Role::Constant;
         match is_constant.then(|| crate::lower::evaluate_integer(&constant)).flatten() {
             Some(number) => Ty::Number(number),
-            None => self.report(unit, Diagnostic::for_rustc(node, "this is not an integer constant of device code")),
+            None => self
+                .report(unit, Diagnostic::for_rustc(node, "this is not an integer constant of device code")),
         }
     }
 
@@ -82,12 +83,19 @@ impl Resolver {
         }
         if let Some(integer) = ty.primitive().filter(|_| matches!(member.as_str(), "Signed" | "Unsigned")) {
             let prefix = if member == "Signed" { "i" } else { "u" };
-            return Primitive::named(&format!("{prefix}{}", &integer.name()[1..])).map_or(Ty::Unknown, Ty::Primitive);
+            return Primitive::named(&format!("{prefix}{}", &integer.name()[1..]))
+                .map_or(Ty::Unknown, Ty::Primitive);
         }
         match self.member(unit, &ty, member) {
             _ if ty == Ty::Unknown => ty,
-            Some(found) => self.evaluate(unit, path.id, Instance::new(found.function, self.inference.all_deep(&found.arguments))),
-            None => self.report(unit, Diagnostic::new(path.id, format!("device code knows no `{ty}::{member}`"))),
+            Some(found) => self.evaluate(
+                unit,
+                path.id,
+                Instance::new(found.function, self.inference.all_deep(&found.arguments)),
+            ),
+            None => {
+                self.report(unit, Diagnostic::new(path.id, format!("device code knows no `{ty}::{member}`")))
+            }
         }
     }
 
@@ -106,14 +114,19 @@ impl Resolver {
         if let ItemKind::Function(index) = item.kind {
             return Named::Function(FunctionRef::function(&item.unit, index));
         }
-        let mut arguments: Vec<_> = path.arguments.iter().take(item.generics.len()).map(|ty| self.ty(unit, generics, ty)).collect();
+        let mut arguments: Vec<_> =
+            path.arguments.iter().take(item.generics.len()).map(|ty| self.ty(unit, generics, ty)).collect();
         if self.depth >= MAX_ALIAS_DEPTH {
-            return Named::Type(self.report(unit, Diagnostic::for_rustc(path.id, "this type is defined by itself")));
+            return Named::Type(
+                self.report(unit, Diagnostic::for_rustc(path.id, "this type is defined by itself")),
+            );
         }
         self.depth += 1;
         for generic in &item.generics[arguments.len()..] {
             arguments.push(match &generic.default {
-                _ if position == Position::Expression && path.arguments.is_empty() => self.inference.fresh(Class::Any),
+                _ if position == Position::Expression && path.arguments.is_empty() => {
+                    self.inference.fresh(Class::Any)
+                }
                 Some(default) => self.ty(&item.unit, &arguments, default),
                 None => self.report(unit, Diagnostic::for_rustc(path.id, "a type argument is missing")),
             });
@@ -144,4 +157,15 @@ impl Resolver {
 pub fn texel_of(format: &str) -> Primitive {
     let by_suffix = [("Uint", Primitive::U32), ("Sint", Primitive::I32)];
     by_suffix.iter().find(|(suffix, _)| format.ends_with(suffix)).map_or(Primitive::F32, |(_, texel)| *texel)
+}
+
+/// Whether the item is a texture, an image or a sampler, or an alias of one.
+pub fn names_resource(item: &ItemRef) -> bool {
+    let arguments = vec![Ty::Unknown; item.generics.len()];
+    match &item.kind {
+        ItemKind::Alias(definition) => {
+            Resolver::default().ty(&item.unit, &arguments, definition).is_resource()
+        }
+        _ => Ty::new(Kind::Item(item.clone()), arguments).is_resource(),
+    }
 }

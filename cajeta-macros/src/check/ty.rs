@@ -83,7 +83,11 @@ impl Ty {
 
     /// The element of an array or a slice.
     pub fn element(&self) -> Option<&Ty> {
-        if let Self::Applied(Kind::Array | Kind::Slice, arguments) = self { Some(&arguments[0]) } else { None }
+        if let Self::Applied(Kind::Array | Kind::Slice, arguments) = self {
+            Some(&arguments[0])
+        } else {
+            None
+        }
     }
 
     /// The element and the length of an array.
@@ -98,7 +102,9 @@ impl Ty {
 
     /// The name and the arguments of one of the library's types.
     pub fn builtin(&self) -> Option<(&str, &[Ty])> {
-        self.item().filter(|(item, _)| item.unit.is_library()).map(|(item, arguments)| (item.name.as_str(), arguments))
+        self.item()
+            .filter(|(item, _)| item.unit.is_library())
+            .map(|(item, arguments)| (item.name.as_str(), arguments))
     }
 
     /// The type of a vector's lanes.
@@ -134,10 +140,12 @@ impl Ty {
     pub fn fields(&self) -> Vec<(String, Ty)> {
         let lanes = |width: &Ty| LANE_NAMES.iter().take(width.number().unwrap_or(0) as usize);
         match (self, self.builtin()) {
-            (_, Some(("Vector", [lane, width]))) => lanes(width).map(|name| (name.to_string(), lane.clone())).collect(),
-            (_, Some(("Matrix", arguments @ [_, width]))) => {
-                lanes(width).map(|name| (format!("{name}_axis"), Ty::of_library("Vector", arguments))).collect()
+            (_, Some(("Vector", [lane, width]))) => {
+                lanes(width).map(|name| (name.to_string(), lane.clone())).collect()
             }
+            (_, Some(("Matrix", arguments @ [_, width]))) => lanes(width)
+                .map(|name| (format!("{name}_axis"), Ty::of_library("Vector", arguments)))
+                .collect(),
             (Self::Applied(Kind::Tuple, parts), _) => {
                 parts.iter().enumerate().map(|(at, part)| (at.to_string(), part.clone())).collect()
             }
@@ -173,7 +181,9 @@ impl Ty {
         let count = match (self, self.array()) {
             (_, Some((element, len))) => element.count_scalars(limit, depth)?.max(1) * u64::from(len),
             (Self::Applied(Kind::Tuple | Kind::Item(_), _), _) if self.scalar().is_none() => {
-                let add = |sum: u64, part: &Ty| Some(sum + part.count_scalars(limit.checked_sub(sum)?, depth)?.max(1));
+                let add = |sum: u64, part: &Ty| {
+                    Some(sum + part.count_scalars(limit.checked_sub(sum)?, depth)?.max(1))
+                };
                 self.parts().iter().try_fold(0, add)?
             }
             _ => 1,

@@ -49,7 +49,14 @@ struct Received {
 }
 
 /// `answers` holds one group for each reference that is not a built-in.
-pub fn link(items: &[syn::Item], options: &TokenStream, unit: Unit, source: &Source, answers: TokenStream, crate_name: &str) -> Root {
+pub fn link(
+    items: &[syn::Item],
+    options: &TokenStream,
+    unit: Unit,
+    source: &Source,
+    answers: TokenStream,
+    crate_name: &str,
+) -> Root {
     let mut answers = answers.into_iter();
     let (mut received, mut errors) = (Received::default(), Vec::new());
     let mut targets = Vec::new();
@@ -62,7 +69,9 @@ pub fn link(items: &[syn::Item], options: &TokenStream, unit: Unit, source: &Sou
             let target = received.accept(&tokens);
             if target.is_none() {
                 errors.push(match &tokens[..] {
-                    [TokenTree::Ident(_), TokenTree::Literal(why)] => Diagnostic::for_rustc(reference.node, text(why)),
+                    [TokenTree::Ident(_), TokenTree::Literal(why)] => {
+                        Diagnostic::for_rustc(reference.node, text(why))
+                    }
                     _ => Diagnostic::new(reference.node, not_device_code(&reference.segments.join("::"))),
                 });
             }
@@ -72,10 +81,16 @@ pub fn link(items: &[syn::Item], options: &TokenStream, unit: Unit, source: &Sou
     }
 
     let file = source.spans.first().map(|span| span.file()).unwrap_or_default();
-    let positions: Vec<_> = source.starts.iter().map(|span| span.start()).map(|at| (at.line as u32, at.column as u32 + 1)).collect();
+    let positions: Vec<_> = source
+        .starts
+        .iter()
+        .map(|span| span.start())
+        .map(|at| (at.line as u32, at.column as u32 + 1))
+        .collect();
     let source = portable_source(items);
     let mut hasher = DefaultHasher::new();
-    (&source, &file, &positions, targets.iter().map(describe).collect::<Vec<_>>(), options.to_string()).hash(&mut hasher);
+    (&source, &file, &positions, targets.iter().map(describe).collect::<Vec<_>>(), options.to_string())
+        .hash(&mut hasher);
     let linked = Linked::new(hasher.finish(), unit, targets, file, positions);
     Root { linked, errors, source, dependencies: received.literals }
 }
@@ -87,7 +102,8 @@ impl Root {
         let targets: Vec<_> = targets.iter().map(describe).collect();
         let waiting: Vec<_> = waiting.get().into_iter().flatten().map(usize::to_string).collect();
         let positions: Vec<_> = positions.iter().map(|(line, column)| format!("{line}:{column}")).collect();
-        let lines = [format!("{id:016x}"), file.clone(), targets.join(" "), waiting.join(" "), positions.join(" ")];
+        let lines =
+            [format!("{id:016x}"), file.clone(), targets.join(" "), waiting.join(" "), positions.join(" ")];
         let own = Literal::string(&(lines.join("\n") + "\n" + &self.source));
         remember(&self.linked);
         std::iter::once(own).chain(self.dependencies.iter().cloned()).collect()
@@ -175,7 +191,8 @@ impl Received {
 
     fn load(&self, id: u64, entered: &mut HashSet<u64>) -> Option<Rc<Linked>> {
         let bundle = text(&self.texts.get(&id)?.parse().ok()?);
-        let [_, file, targets, waiting, positions, source] = bundle.splitn(6, '\n').collect::<Vec<_>>()[..] else {
+        let [_, file, targets, waiting, positions, source] = bundle.splitn(6, '\n').collect::<Vec<_>>()[..]
+        else {
             return None;
         };
         let targets = targets.split_whitespace().map(|target| match target.split_once(':') {
@@ -192,7 +209,9 @@ impl Received {
             return None;
         }
         let linked = Linked::new(id, unit, targets, file.to_owned(), positions.collect());
-        linked.waiting.get_or_init(|| waiting.split_whitespace().filter_map(|index| index.parse().ok()).collect());
+        linked
+            .waiting
+            .get_or_init(|| waiting.split_whitespace().filter_map(|index| index.parse().ok()).collect());
         remember(&linked);
         entered.remove(&id);
         Some(linked)

@@ -19,8 +19,28 @@ const MAX_CHAIN: usize = 32;
 
 /// An import that is named like one of these would be ambiguous with it.
 const STD_MACROS: [&str; 22] = [
-    "assert", "cfg", "column", "concat", "dbg", "env", "file", "format", "include", "line", "matches", "panic", "print",
-    "stringify", "todo", "vec", "write", "test", "bench", "derive", "inline", "path",
+    "assert",
+    "cfg",
+    "column",
+    "concat",
+    "dbg",
+    "env",
+    "file",
+    "format",
+    "include",
+    "line",
+    "matches",
+    "panic",
+    "print",
+    "stringify",
+    "todo",
+    "vec",
+    "write",
+    "test",
+    "bench",
+    "derive",
+    "inline",
+    "path",
 ];
 
 thread_local! {
@@ -28,12 +48,13 @@ thread_local! {
 }
 
 /// A suffix that no other expansion in this crate has, and that is the same in every build of it.
-pub fn unique_suffix(name: &Ident) -> String {
+fn unique_suffix(name: &Ident) -> String {
     let mut hasher = DefaultHasher::new();
     let start = name.span().start();
     (name.to_string(), name.span().file(), start.line, start.column).hash(&mut hasher);
     let place = hasher.finish();
-    let times = TIMES_SEEN.with_borrow_mut(|seen| *seen.entry(place).and_modify(|times| *times += 1).or_default());
+    let times =
+        TIMES_SEEN.with_borrow_mut(|seen| *seen.entry(place).and_modify(|times| *times += 1).or_default());
     format!("{:08x}{times}", place as u32)
 }
 
@@ -72,8 +93,11 @@ pub enum Scope {
 }
 
 /// Asks each of `paths` for its answer, and then calls `resume! { state answers.. }`.
-pub fn ask(paths: &[&syn::Path], state: &TokenStream, scope: Scope, suffix: &str, krate: &TokenStream) -> TokenStream {
-    let (mut imports, mut fallbacks, mut probes) = (TokenStream::new(), TokenStream::new(), TokenStream::new());
+pub fn ask(paths: &[&syn::Path], state: &TokenStream, scope: Scope, krate: &TokenStream) -> TokenStream {
+    let first = paths.first().and_then(|path| path.segments.last());
+    let suffix = first.map(|first| unique_suffix(&first.ident)).unwrap_or_default();
+    let (mut imports, mut fallbacks, mut probes) =
+        (TokenStream::new(), TokenStream::new(), TokenStream::new());
     let mut links = Vec::new();
     for (at, path) in paths.iter().enumerate() {
         let Some(last) = path.segments.last().map(|last| &last.ident) else { continue };

@@ -10,11 +10,13 @@ use crate::parse::{self, Dialect, Primitive};
 
 pub const ID: u64 = 0;
 
-const FILES: [&str; 10] = [
+const FILES: [&str; 12] = [
     include_str!("../../library/integer.rs"),
     include_str!("../../library/float.rs"),
     include_str!("../../library/transcendental.rs"),
     include_str!("../../library/vector.rs"),
+    include_str!("../../library/lanewise.rs"),
+    include_str!("../../library/geometry.rs"),
     include_str!("../../library/matrix.rs"),
     include_str!("../../library/quaternion.rs"),
     include_str!("../../library/threads.rs"),
@@ -25,7 +27,8 @@ const FILES: [&str; 10] = [
 
 /// Users often give these names to functions of their own, so std's must be named with their module.
 const QUALIFIED_ONLY: [&str; 4] = ["min", "max", "swap", "replace"];
-const HOME_MODULES: [&str; 11] = ["std", "core", "glam", "half", "cajeta", "f32", "f64", "consts", "atomic", "mem", "cmp"];
+const HOME_MODULES: [&str; 11] =
+    ["std", "core", "glam", "half", "cajeta", "f32", "f64", "consts", "atomic", "mem", "cmp"];
 
 struct Library {
     linked: Rc<Linked>,
@@ -37,16 +40,18 @@ thread_local! {
 }
 
 fn load() -> Library {
-    let text = FILES.concat() + &vector_names();
+    let text = FILES.concat().replace("//!", "//") + &vector_names();
     let file: syn::File = syn::parse_str(&text).expect("the library is valid Rust");
     let parsed = parse::unit(&file.items, &[], Dialect::Library);
     assert_eq!(parsed.errors, [], "the library is device code");
-    let targets = parsed.unit.references.iter().map(|reference| match Primitive::named(&reference.segments[0]) {
-        Some(primitive) => Target::Primitive(primitive),
-        None => panic!("the library does not define {:?}", reference.segments),
-    });
+    let targets =
+        parsed.unit.references.iter().map(|reference| match Primitive::named(&reference.segments[0]) {
+            Some(primitive) => Target::Primitive(primitive),
+            None => panic!("the library does not define {:?}", reference.segments),
+        });
     let targets = targets.collect();
-    let items = parsed.unit.items.iter().enumerate().map(|(index, item)| (item.name.clone(), index)).collect();
+    let items =
+        parsed.unit.items.iter().enumerate().map(|(index, item)| (item.name.clone(), index)).collect();
     Library { linked: Linked::new(ID, parsed.unit, targets, String::new(), Vec::new()), items }
 }
 

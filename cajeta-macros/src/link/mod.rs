@@ -41,9 +41,17 @@ pub enum Target {
 }
 
 impl Linked {
-    pub fn new(id: u64, unit: Unit, targets: Vec<Target>, file: String, positions: Vec<(u32, u32)>) -> Rc<Self> {
+    pub fn new(
+        id: u64,
+        unit: Unit,
+        targets: Vec<Target>,
+        file: String,
+        positions: Vec<(u32, u32)>,
+    ) -> Rc<Self> {
         let mut members: HashMap<_, Vec<_>> = HashMap::new();
-        for (index, function) in unit.functions.iter().enumerate().filter(|(_, function)| function.owner.is_some()) {
+        for (index, function) in
+            unit.functions.iter().enumerate().filter(|(_, function)| function.owner.is_some())
+        {
             members.entry(function.name.clone()).or_default().push(index);
         }
         Rc::new(Self { id, unit, targets, file, positions, waiting: OnceCell::new(), members })

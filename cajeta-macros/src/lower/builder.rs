@@ -48,9 +48,13 @@ impl Builder {
 /// What an operation is without computing anything.
 fn simplified(op: &Op, scalar: Scalar) -> Option<Operand> {
     match *op {
-        Op::Select(Operand::Constant(condition), accept, reject) => Some(if condition.bits == 0 { reject } else { accept }),
+        Op::Select(Operand::Constant(condition), accept, reject) => {
+            Some(if condition.bits == 0 { reject } else { accept })
+        }
         Op::Select(_, accept, reject) if accept == reject => Some(accept),
-        Op::Select(condition, accept, reject) if accept == true.into() && reject == false.into() => Some(condition),
+        Op::Select(condition, accept, reject) if accept == true.into() && reject == false.into() => {
+            Some(condition)
+        }
         Op::Binary(op, a, b) if !scalar.is_float() => {
             let (constant, other, on_right) = match (a, b) {
                 (other, Operand::Constant(constant)) => (constant, other, true),
@@ -87,7 +91,8 @@ impl Lowerer {
     }
 
     pub(super) fn op(&mut self, scalar: Scalar, op: Op) -> Operand {
-        if let Some(known) = ir::fold(&op, scalar).map(Operand::Constant).or_else(|| simplified(&op, scalar)) {
+        if let Some(known) = ir::fold(&op, scalar).map(Operand::Constant).or_else(|| simplified(&op, scalar))
+        {
             return known;
         }
         let repeatable = match &op {
@@ -144,9 +149,17 @@ impl Lowerer {
 
     /// Runs what `body` adds for each `U32` below `count`.
     pub(super) fn repeat<T>(&mut self, count: u32, body: impl FnOnce(&mut Self, Operand) -> T) -> T {
-        let (label, counter) = (self.builder.function.new_label(), self.builder.function.new_value(Scalar::U32));
+        let (label, counter) =
+            (self.builder.function.new_label(), self.builder.function.new_value(Scalar::U32));
         let (body, result) = self.nested(|this| body(this, counter.into()));
-        self.push(Stmt::For { label, counter, start: 0u32.into(), end: count.into(), inclusive: false, body });
+        self.push(Stmt::For {
+            label,
+            counter,
+            start: 0u32.into(),
+            end: count.into(),
+            inclusive: false,
+            body,
+        });
         result
     }
 }

@@ -69,8 +69,17 @@ impl Lowerer {
             return self.intrinsic(id, callee, &typed, arguments);
         }
         let in_library = callee.function.unit.is_library();
-        if !in_library && self.frames.iter().any(|frame| frame.instance.function == callee.function && frame.instance == *callee) {
-            return Err(self.refuse(id, format!("`{}` calls itself, and a GPU cannot recurse", callee.function.name), "write a loop"));
+        if !in_library
+            && self
+                .frames
+                .iter()
+                .any(|frame| frame.instance.function == callee.function && frame.instance == *callee)
+        {
+            return Err(self.refuse(
+                id,
+                format!("`{}` calls itself, and a GPU cannot recurse", callee.function.name),
+                "write a loop",
+            ));
         }
         let constant = in_library && arguments.iter().all(Tree::is_constant);
         let needs_its_caller = || {
@@ -96,12 +105,24 @@ impl Lowerer {
     }
 
     /// Lowers the callee's body in a new frame.
-    pub(super) fn in_frame(&mut self, id: NodeId, callee: &Instance, body: impl FnOnce(&mut Self) -> Flow) -> Flow {
+    pub(super) fn in_frame(
+        &mut self,
+        id: NodeId,
+        callee: &Instance,
+        body: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
         let typed = check::instance(callee);
         let caller = (!self.frames.is_empty()).then(|| self.spot(id));
         let locals = vec![Tree::Absent; callee.function.locals.len()];
         let errors = typed.errors.clone();
-        self.frames.push(Frame { instance: callee.clone(), typed, locals, targets: Vec::new(), copied_out: None, caller });
+        self.frames.push(Frame {
+            instance: callee.clone(),
+            typed,
+            locals,
+            targets: Vec::new(),
+            copied_out: None,
+            caller,
+        });
         let result = match errors.into_iter().map(|error| self.report(error)).last() {
             Some(stop) => Err(stop),
             None => body(self),
@@ -134,7 +155,13 @@ impl Lowerer {
         Stop
     }
 
-    fn call_outlined(&mut self, id: NodeId, callee: &Instance, typed: &check::Typed, arguments: Vec<Tree>) -> Flow {
+    fn call_outlined(
+        &mut self,
+        id: NodeId,
+        callee: &Instance,
+        typed: &check::Typed,
+        arguments: Vec<Tree>,
+    ) -> Flow {
         let Arguments { shapes, mut operands, variables } = self.flatten(arguments, &typed.parameters);
         operands.extend(variables.iter().map(|(variable, _)| self.get(*variable)));
         let key = (callee.clone(), shapes);
@@ -147,10 +174,13 @@ impl Lowerer {
         };
         let function = function.ok_or(Stop)?;
         let scalars = self.program.functions[function.0 as usize].results.clone();
-        let results: Vec<_> = scalars.into_iter().map(|scalar| self.builder.function.new_value(scalar)).collect();
+        let results: Vec<_> =
+            scalars.into_iter().map(|scalar| self.builder.function.new_value(scalar)).collect();
         self.push(Stmt::Call { function, arguments: operands, results: results.clone() });
         let mut results = results.into_iter().map(Operand::Value);
-        let value = Tree::of_scalars(&typed.result, &mut |scalar| results.next().unwrap_or(Constant::zero(scalar).into()));
+        let value = Tree::of_scalars(&typed.result, &mut |scalar| {
+            results.next().unwrap_or(Constant::zero(scalar).into())
+        });
         for ((variable, _), result) in variables.iter().filter(|(_, written)| *written).zip(results) {
             self.push(Stmt::Set(*variable, result));
         }
@@ -175,13 +205,23 @@ impl Lowerer {
         Arguments { shapes, operands, variables }
     }
 
-    fn outline(&mut self, id: NodeId, callee: &Instance, mut shapes: Vec<Tree>, operands: &[Operand], variables: &[(VariableId, bool)]) -> Option<FunctionId> {
+    fn outline(
+        &mut self,
+        id: NodeId,
+        callee: &Instance,
+        mut shapes: Vec<Tree>,
+        operands: &[Operand],
+        variables: &[(VariableId, bool)],
+    ) -> Option<FunctionId> {
         let outer = std::mem::take(&mut self.builder);
         let Builder { function, block, .. } = &mut self.builder;
         function.name = callee.function.name.clone();
-        function.parameters = operands.iter().map(|operand| function.new_value(outer.function.scalar_of(*operand))).collect();
+        function.parameters =
+            operands.iter().map(|operand| function.new_value(outer.function.scalar_of(*operand))).collect();
         let mut parameters = function.parameters.clone().into_iter().map(Operand::Value);
-        shapes.iter_mut().for_each(|shape| shape.replace_operands(&mut |hole| parameters.next().unwrap_or(hole)));
+        shapes
+            .iter_mut()
+            .for_each(|shape| shape.replace_operands(&mut |hole| parameters.next().unwrap_or(hole)));
         let mut copied_out = Vec::new();
         for ((original, written), value) in variables.iter().zip(parameters) {
             let original = &outer.function.variables[original.0 as usize];
@@ -204,7 +244,9 @@ impl Lowerer {
             Err(this.return_with(id, value))
         });
         if !matches!(self.builder.block.last(), Some(Stmt::Return(_))) {
-            self.push(Stmt::Return(results.into_iter().map(|scalar| Constant::zero(scalar).into()).collect()));
+            self.push(Stmt::Return(
+                results.into_iter().map(|scalar| Constant::zero(scalar).into()).collect(),
+            ));
         }
         self.program.functions.push(std::mem::replace(&mut self.builder, outer).finish());
         (self.errors.len() == errors).then_some(FunctionId(self.program.functions.len() as u32 - 1))

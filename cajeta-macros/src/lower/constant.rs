@@ -17,7 +17,9 @@ thread_local! {
 
 fn evaluate(constant: &Instance) -> Result<Tree, Diagnostic> {
     let value = VALUES.with(|values| values.get_or_compute(constant, || compute(constant)));
-    value.unwrap_or_else(|| Err(Diagnostic::for_rustc(constant.function.id, "this constant depends on itself")))
+    value.unwrap_or_else(|| {
+        Err(Diagnostic::for_rustc(constant.function.id, "this constant depends on itself"))
+    })
 }
 
 fn compute(constant: &Instance) -> Result<Tree, Diagnostic> {
@@ -41,7 +43,10 @@ fn compute(constant: &Instance) -> Result<Tree, Diagnostic> {
     let Lowerer { program, builder, .. } = lowerer;
     let mut value = value.map_err(|_| Diagnostic::for_rustc(id, "this constant panics"))?;
     if !interpret::run(&program, &builder.function, &builder.block, &mut value, FUEL) {
-        return Err(Diagnostic::for_rustc(id, format!("device code cannot compute the constant `{}`", constant.function.name)));
+        return Err(Diagnostic::for_rustc(
+            id,
+            format!("device code cannot compute the constant `{}`", constant.function.name),
+        ));
     }
     Ok(value)
 }

@@ -39,7 +39,8 @@ impl Lowerer {
         let operands = self.hollow(&mut value);
         let at = join.shapes.iter().position(|(shape, _)| *shape == value).unwrap_or_else(|| {
             let function = &mut self.builder.function;
-            let variables = operands.iter().map(|operand| function.new_variable(None, function.scalar_of(*operand)));
+            let variables =
+                operands.iter().map(|operand| function.new_variable(None, function.scalar_of(*operand)));
             join.shapes.push((value, variables.collect()));
             join.shapes.len() - 1
         });
@@ -47,7 +48,8 @@ impl Lowerer {
             self.push(Stmt::Set(*variable, operand));
         }
         if !fixed {
-            let selector = *join.selector.get_or_insert_with(|| self.builder.function.new_variable(None, Scalar::U32));
+            let selector =
+                *join.selector.get_or_insert_with(|| self.builder.function.new_variable(None, Scalar::U32));
             self.push(Stmt::Set(selector, (at as u32).into()));
         }
     }
@@ -72,13 +74,16 @@ impl Lowerer {
     fn is_cheap(&self, block: &[Stmt]) -> bool {
         let cheap = |stmt: &Stmt| match stmt {
             Stmt::Let(_, Op::Load(access)) => {
-                matches!(self.program.space(access.memory), Space::Words { .. }) && access.index.constant().is_some()
+                matches!(self.program.space(access.memory), Space::Words { .. })
+                    && access.index.constant().is_some()
             }
             Stmt::Let(_, Op::Binary(op, _, right)) => match op {
                 Binary::Div | Binary::Rem => right.constant().is_some(),
                 op => !matches!(op, Binary::Pow | Binary::Atan2),
             },
-            Stmt::Let(_, Op::Unary(op, _)) => !matches!(op, Unary::Tan | Unary::Asin | Unary::Acos | Unary::Atan),
+            Stmt::Let(_, Op::Unary(op, _)) => {
+                !matches!(op, Unary::Tan | Unary::Asin | Unary::Acos | Unary::Atan)
+            }
             stmt => matches!(stmt, Stmt::Let(..)),
         };
         block.len() <= MAX_SPECULATED && block.iter().all(cheap)
@@ -157,7 +162,9 @@ impl Lowerer {
         let Frame { typed, instance, targets, .. } = self.frame();
         let ty = if node == instance.function.id { &typed.result } else { typed.ty(node) };
         let fixed = !ty.holds(&|part| part.target().is_some() || part.array().is_some());
-        let Some(at) = targets.iter().rposition(|target| target.node == node) else { return self.ill_formed(node) };
+        let Some(at) = targets.iter().rposition(|target| target.node == node) else {
+            return self.ill_formed(node);
+        };
         let mut join = std::mem::take(&mut self.frame_mut().targets[at].join);
         self.arrive(&mut join, value, fixed);
         let target = &mut self.frame_mut().targets[at];
@@ -181,7 +188,12 @@ impl Lowerer {
             }
             ExprKind::If { condition, accept, reject } => {
                 let holds = self.operand(condition)?;
-                self.branch(condition.id, holds, |this| this.expr(accept), |this| this.optional(reject.as_deref()))
+                self.branch(
+                    condition.id,
+                    holds,
+                    |this| this.expr(accept),
+                    |this| this.optional(reject.as_deref()),
+                )
             }
             ExprKind::And(left, right) => self.and(left, right),
             ExprKind::Or(left, right) => {
@@ -194,7 +206,11 @@ impl Lowerer {
             }
             ExprKind::Match(value, arms) => {
                 let place = self.place(value)?;
-                if arms.len() <= MAX_NESTED_ARMS { self.nested_arms(value.id, &place, arms) } else { self.flat_arms(id, value.id, &place, arms) }
+                if arms.len() <= MAX_NESTED_ARMS {
+                    self.nested_arms(value.id, &place, arms)
+                } else {
+                    self.flat_arms(id, value.id, &place, arms)
+                }
             }
             ExprKind::Labelled(body) => self.scope(id, |this| this.expr(body)),
             ExprKind::Loop(body) => self.endless_loop(id, body),
@@ -204,7 +220,13 @@ impl Lowerer {
                 Err(self.leave(*target, value))
             }
             ExprKind::Continue(node) => {
-                let label = self.frame().targets.iter().rev().find(|target| target.node == *node).map(|target| target.label);
+                let label = self
+                    .frame()
+                    .targets
+                    .iter()
+                    .rev()
+                    .find(|target| target.node == *node)
+                    .map(|target| target.label);
                 let label = label.ok_or_else(|| self.ill_formed(id))?;
                 self.push(Stmt::Continue(label));
                 Err(Stop)
@@ -217,9 +239,16 @@ impl Lowerer {
                 let option = self.expr(option)?;
                 let (flag, value) = (self.part(&option, 0), self.part(&option, 1));
                 let is_some = self.scalar(id, &flag)?;
-                self.branch(id, is_some, |_| Ok(value), |this| Err(this.return_with(id, Tree::zero(&this.typed().result))))
+                self.branch(
+                    id,
+                    is_some,
+                    |_| Ok(value),
+                    |this| Err(this.return_with(id, Tree::zero(&this.typed().result))),
+                )
             }
-            ExprKind::Assert { condition, format, arguments } => self.assert(id, condition.as_deref(), format, arguments),
+            ExprKind::Assert { condition, format, arguments } => {
+                self.assert(id, condition.as_deref(), format, arguments)
+            }
             _ => Err(self.ill_formed(id)),
         }
     }
@@ -239,7 +268,9 @@ impl Lowerer {
         chained_bindings(right, &mut bound);
         let accept = |this: &mut Self| {
             let holds = this.expr(right)?;
-            Ok(Tree::Parts(bound.iter().map(|local| this.frame().locals[local.0].clone()).chain([holds]).collect()))
+            Ok(Tree::Parts(
+                bound.iter().map(|local| this.frame().locals[local.0].clone()).chain([holds]).collect(),
+            ))
         };
         let skipped = bound.iter().map(|_| Tree::Absent).chain([Operand::from(false).into()]).collect();
         let joined = self.branch(node, holds, accept, |_| Ok(Tree::Parts(skipped)))?;
@@ -268,7 +299,8 @@ impl Lowerer {
             let (early, last) = arms.split_at(arms.len() - 1);
             for arm in early {
                 let applies = this.arm_applies(place, arm)?;
-                let take = |this: &mut Self| this.expr(&arm.body).and_then(|value| Err(this.leave(id, value)));
+                let take =
+                    |this: &mut Self| this.expr(&arm.body).and_then(|value| Err(this.leave(id, value)));
                 this.branch(node, applies, take, |_| Ok(Tree::UNIT))?;
             }
             this.nested_arms(node, place, last)
@@ -308,7 +340,9 @@ impl Lowerer {
 fn chained_bindings(condition: &Expr, found: &mut Vec<LocalId>) {
     match &condition.kind {
         ExprKind::Let(pattern, _) => pattern.bindings(found),
-        ExprKind::And(left, right) => [left, right].into_iter().for_each(|side| chained_bindings(side, found)),
+        ExprKind::And(left, right) => {
+            [left, right].into_iter().for_each(|side| chained_bindings(side, found))
+        }
         _ => {}
     }
 }

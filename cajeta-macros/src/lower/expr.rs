@@ -19,9 +19,16 @@ impl Lowerer {
         let place = self.place(expr)?;
         let value = if is_place(expr) { self.load(expr.id, &place)? } else { place };
         let typed = &self.frame().typed;
-        if matches!(value, Tree::Scalar(Operand::Value(_))) && !self.evaluating && typed.defaulted_floats.contains(&expr.id) {
+        if matches!(value, Tree::Scalar(Operand::Value(_)))
+            && !self.evaluating
+            && typed.defaulted_floats.contains(&expr.id)
+        {
             let problem = "this is an `f64` only because nothing says otherwise, and many GPUs have none";
-            return Err(self.refuse(expr.id, problem, "give it a type, as in `0.5f32` or `let k: f32`; or write `f64` to mean it"));
+            return Err(self.refuse(
+                expr.id,
+                problem,
+                "give it a type, as in `0.5f32` or `let k: f32`; or write `f64` to mean it",
+            ));
         }
         Ok(value)
     }
@@ -73,7 +80,9 @@ impl Lowerer {
                 let place = self.place(inner)?;
                 Ok(if *mutable { self.writable(inner, place)? } else { place }.reference())
             }
-            (ExprKind::Assign { operator, place, value }, _) => self.assign(id, *operator, place, value).map(|()| Tree::UNIT),
+            (ExprKind::Assign { operator, place, value }, _) => {
+                self.assign(id, *operator, place, value).map(|()| Tree::UNIT)
+            }
             (ExprKind::Cast(operand, _), _) => self.cast_expr(id, operand),
             (ExprKind::Field(base, _), Meaning::Fields(position)) => {
                 let base = self.place(base)?;
@@ -93,7 +102,9 @@ impl Lowerer {
                 Ok(self.expr(element)?.repeated(len))
             }
             (ExprKind::Generate { index, element, .. }, _) => self.generate(id, index, element),
-            (ExprKind::Struct { fields, rest, .. }, Meaning::Fields(positions)) => self.record(id, fields, positions, rest.as_deref()),
+            (ExprKind::Struct { fields, rest, .. }, Meaning::Fields(positions)) => {
+                self.record(id, fields, positions, rest.as_deref())
+            }
             _ => self.control_flow(expr),
         }
     }
@@ -105,7 +116,11 @@ impl Lowerer {
             return Ok(place);
         }
         let value = self.load(expr.id, &place)?;
-        if ty.is(&crate::check::Kind::Slice) { Ok(value) } else { self.spill(expr.id, "temporary", value, &ty) }
+        if ty.is(&crate::check::Kind::Slice) {
+            Ok(value)
+        } else {
+            self.spill(expr.id, "temporary", value, &ty)
+        }
     }
 
     fn is_behind_reference(&self, place: &Expr) -> bool {
@@ -118,7 +133,11 @@ impl Lowerer {
     }
 
     fn number(&mut self, id: NodeId, number: i128) -> Flow {
-        let primitive = self.ty(id).scalar().filter(|primitive| !primitive.is_float()).ok_or_else(|| self.ill_formed(id))?;
+        let primitive = self
+            .ty(id)
+            .scalar()
+            .filter(|primitive| !primitive.is_float())
+            .ok_or_else(|| self.ill_formed(id))?;
         if matches!(primitive, Primitive::Usize | Primitive::Isize) && number > i128::from(u32::MAX) {
             let problem = format!("`{}` is 32 bits wide on a GPU, and this does not fit", primitive.name());
             return Err(self.refuse(id, problem, "use `u64` or `i64`"));
@@ -142,7 +161,12 @@ impl Lowerer {
             let index = self.operand(index)?;
             let inside = self.binary(Binary::Lt, index, len);
             if self.ty(base.id).peeled().element().is_some() {
-                self.check(id, inside, "index out of bounds: the len is {} but the index is {}", &[len, index])?;
+                self.check(
+                    id,
+                    inside,
+                    "index out of bounds: the len is {} but the index is {}",
+                    &[len, index],
+                )?;
             } else {
                 self.check(id, inside, "index out of bounds", &[])?;
             }
@@ -151,7 +175,12 @@ impl Lowerer {
         let start = start.as_ref().map_or(Ok(0u32.into()), |start| self.operand(start))?;
         let end = end.as_ref().map_or(Ok(len), |end| self.operand(end))?;
         let starts_inside = self.binary(Binary::Le, start, len);
-        self.check(id, starts_inside, "range start index {} out of range for slice of length {}", &[start, len])?;
+        self.check(
+            id,
+            starts_inside,
+            "range start index {} out of range for slice of length {}",
+            &[start, len],
+        )?;
         let ends_inside = self.binary(if *inclusive { Binary::Lt } else { Binary::Le }, end, len);
         self.check(id, ends_inside, "range end index {} out of range for slice of length {}", &[end, len])?;
         let end = self.binary(Binary::Add, end, u32::from(*inclusive));
@@ -171,7 +200,11 @@ impl Lowerer {
             return (0..len).map(|position| at(self, position.into())).collect::<Flow<_>>().map(Tree::Parts);
         }
         if super::memory::holds_reference(&ty) {
-            return Err(self.refuse(id, "device code cannot hold this many references in an array", "keep indices"));
+            return Err(self.refuse(
+                id,
+                "device code cannot hold this many references in an array",
+                "keep indices",
+            ));
         }
         let mark = self.builder.mark();
         let array = self.allocate(id, "generated", &ty, Storage::Frozen)?;
@@ -189,13 +222,22 @@ impl Lowerer {
         Ok(first.repeated(len))
     }
 
-    fn record(&mut self, id: NodeId, fields: &[(String, Expr)], positions: &[usize], rest: Option<&Expr>) -> Flow {
+    fn record(
+        &mut self,
+        id: NodeId,
+        fields: &[(String, Expr)],
+        positions: &[usize],
+        rest: Option<&Expr>,
+    ) -> Flow {
         let mut parts = vec![None; self.ty(id).parts().len()];
         for ((_, value), position) in fields.iter().zip(positions) {
             parts[*position] = Some(self.expr(value)?);
         }
         let rest = rest.map_or(Ok(Tree::Absent), |rest| self.expr(rest))?;
-        let parts = parts.into_iter().enumerate().map(|(position, part)| part.unwrap_or_else(|| self.part(&rest, position)));
+        let parts = parts
+            .into_iter()
+            .enumerate()
+            .map(|(position, part)| part.unwrap_or_else(|| self.part(&rest, position)));
         Ok(Tree::Parts(parts.collect()))
     }
 
@@ -209,7 +251,8 @@ impl Lowerer {
         if ty.primitive().is_some() || ty.builtin().is_some() {
             return Ok(Tree::zero(ty));
         }
-        let variant = ty.as_enum().and_then(|known| known.variants.iter().position(|variant| variant.is_default));
+        let variant =
+            ty.as_enum().and_then(|known| known.variants.iter().position(|variant| variant.is_default));
         if let Some(variant) = variant {
             return Ok(Operand::from(crate::check::discriminants(ty)[variant] as i32).into());
         }
@@ -219,11 +262,14 @@ impl Lowerer {
 
     /// A trait that was written by hand outside device code could do anything.
     pub(super) fn require_derive(&mut self, id: NodeId, ty: &Ty, name: &str) -> Flow<()> {
-        let derived = ty.as_struct().is_some_and(|known| known.derives.iter().any(|derive| derive == name));
+        let derives = ty.as_struct().map(|known| &known.derives).or(ty.as_enum().map(|known| &known.derives));
+        let derived = derives.is_some_and(|derives| derives.iter().any(|derive| derive == name));
         if derived || ty.item().is_none() || ty.builtin().is_some() {
             return Ok(());
         }
-        let help = format!("put `#[derive({name})]` below its `#[device]`, or the `impl` with it in a `#[device] mod`");
+        let help = format!(
+            "put `#[derive({name})]` below its `#[device]`, or the `impl` with it in a `#[device] mod`"
+        );
         Err(self.refuse(id, format!("device code cannot see how `{ty}` implements `{name}`"), &help))
     }
 }

@@ -11,12 +11,25 @@ const ELIDED: &str = "::core::format_args!(\"..\")";
 
 impl Lowerer {
     /// `format` takes `numbers`, which are `U32`.
-    pub(super) fn check(&mut self, id: NodeId, holds: Operand, format: &str, numbers: &[Operand]) -> Flow<()> {
+    pub(super) fn check(
+        &mut self,
+        id: NodeId,
+        holds: Operand,
+        format: &str,
+        numbers: &[Operand],
+    ) -> Flow<()> {
         let arguments = (0..numbers.len()).map(|at| format!("words[{at}]")).collect();
         self.fault_unless(id, holds, format, arguments, numbers.to_vec())
     }
 
-    fn fault_unless(&mut self, id: NodeId, holds: Operand, format: &str, arguments: Vec<String>, details: Vec<Operand>) -> Flow<()> {
+    fn fault_unless(
+        &mut self,
+        id: NodeId,
+        holds: Operand,
+        format: &str,
+        arguments: Vec<String>,
+        details: Vec<Operand>,
+    ) -> Flow<()> {
         if holds == true.into() {
             return Ok(());
         }
@@ -31,7 +44,13 @@ impl Lowerer {
         if holds == false.into() { Err(Stop) } else { Ok(()) }
     }
 
-    pub(super) fn assert(&mut self, id: NodeId, condition: Option<&Expr>, format: &str, arguments: &[Expr]) -> Flow {
+    pub(super) fn assert(
+        &mut self,
+        id: NodeId,
+        condition: Option<&Expr>,
+        format: &str,
+        arguments: &[Expr],
+    ) -> Flow {
         let holds = condition.map_or(Ok(false.into()), |condition| self.operand(condition))?;
         let fail = |this: &mut Self, holds| {
             let (mut worded, mut details) = (Vec::new(), Vec::new());
@@ -51,7 +70,8 @@ impl Lowerer {
     /// Rust that rebuilds the value from the words that it adds to `details`.
     fn word(&mut self, id: NodeId, value: &Tree, ty: &Ty, details: &mut Vec<Operand>) -> Flow<String> {
         let ty = ty.peeled();
-        let fits = ty.scalars(MAX_DETAILS as u64).is_some() && details.len() + check::words(ty) as usize <= MAX_DETAILS;
+        let fits = ty.scalars(MAX_DETAILS as u64).is_some()
+            && details.len() + check::words(ty) as usize <= MAX_DETAILS;
         if !fits || *value == Tree::Absent {
             return Ok(ELIDED.to_owned());
         }
@@ -60,7 +80,8 @@ impl Lowerer {
             let number = self.word_number(value, primitive, details);
             let Some(definition) = ty.as_enum() else { return Ok(number) };
             let arms = definition.variants.iter().zip(check::discriminants(ty));
-            let arms: String = arms.map(|(variant, value)| format!("{value} => {:?},", variant.name)).collect();
+            let arms: String =
+                arms.map(|(variant, value)| format!("{value} => {:?},", variant.name)).collect();
             return Ok(format!("::core::format_args!(\"{{}}\", match {number} {{ {arms} _ => \"..\" }})"));
         }
         let (open, close, parts) = match (ty.builtin(), ty.array()) {
@@ -86,7 +107,11 @@ impl Lowerer {
             details.extend([whole, high].map(|half| self.convert(Scalar::U32, half)));
             format!("(u64::from(words[{at}]) | u64::from(words[{}]) << 32)", at + 1)
         } else {
-            details.push(if primitive.is_float() { self.bitcast(Scalar::U32, value) } else { self.convert(Scalar::U32, value) });
+            details.push(if primitive.is_float() {
+                self.bitcast(Scalar::U32, value)
+            } else {
+                self.convert(Scalar::U32, value)
+            });
             format!("words[{at}]")
         };
         match primitive {

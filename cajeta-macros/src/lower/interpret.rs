@@ -1,7 +1,9 @@
 //! Runs IR that needs no device.
 
 use super::Tree;
-use crate::ir::{self, Constant, Function, Label, Map, MemoryId, Op, Operand, Program, Space, Stmt, Value, VariableId};
+use crate::ir::{
+    self, Constant, Function, Label, Map, MemoryId, Op, Operand, Program, Space, Stmt, Value, VariableId,
+};
 
 /// Runs `block` and replaces the operands of `result` by their values. If that takes anything but
 /// computation, or more than `fuel` steps, or if it faults, nothing changes and the answer is `false`.
@@ -68,7 +70,9 @@ impl<'a> Machine<'a> {
                 state.values.insert(*value, result);
             }
             Stmt::Set(variable, value) => drop(state.variables.insert(*variable, state.read(*value)?)),
-            Stmt::Store(access, value) if matches!(self.program.space(access.memory), Space::Private { .. }) => {
+            Stmt::Store(access, value)
+                if matches!(self.program.space(access.memory), Space::Private { .. }) =>
+            {
                 self.private.insert((access.memory, state.read(access.index)?.bits), state.read(*value)?);
             }
             Stmt::Check { holds, .. } if state.read(*holds)?.bits != 0 => {}
@@ -79,7 +83,13 @@ impl<'a> Machine<'a> {
             Stmt::Loop { label, body } => return self.rounds(state, *label, body, None, 0..=i128::MAX),
             Stmt::For { label, counter, start, end, inclusive, body } => {
                 let last = state.read(*end)?.as_integer() - i128::from(!inclusive);
-                return self.rounds(state, *label, body, Some(*counter), state.read(*start)?.as_integer()..=last);
+                return self.rounds(
+                    state,
+                    *label,
+                    body,
+                    Some(*counter),
+                    state.read(*start)?.as_integer()..=last,
+                );
             }
             Stmt::Call { function, arguments, results } => {
                 let function = &self.program.functions[function.0 as usize];
@@ -96,10 +106,19 @@ impl<'a> Machine<'a> {
         Some(Next::Statement)
     }
 
-    fn rounds(&mut self, state: &mut State, own: Label, body: &[Stmt], counter: Option<Value>, rounds: std::ops::RangeInclusive<i128>) -> Option<Next> {
+    fn rounds(
+        &mut self,
+        state: &mut State,
+        own: Label,
+        body: &[Stmt],
+        counter: Option<Value>,
+        rounds: std::ops::RangeInclusive<i128>,
+    ) -> Option<Next> {
         for round in rounds {
             if let Some(counter) = counter {
-                state.values.insert(counter, Constant::integer(state.function.scalar_of(counter.into()), round));
+                state
+                    .values
+                    .insert(counter, Constant::integer(state.function.scalar_of(counter.into()), round));
             }
             match self.block(state, body)? {
                 Next::Break(label) if label == own => break,
@@ -114,7 +133,9 @@ impl<'a> Machine<'a> {
     fn op(&self, state: &State, op: &Op, scalar: ir::Scalar) -> Option<Constant> {
         match op {
             // A join reads the variables of paths that were not taken.
-            Op::Get(variable) => Some(state.variables.get(variable).copied().unwrap_or(Constant::zero(scalar))),
+            Op::Get(variable) => {
+                Some(state.variables.get(variable).copied().unwrap_or(Constant::zero(scalar)))
+            }
             Op::Load(access) => {
                 let index = state.read(access.index)?.bits;
                 match self.program.space(access.memory) {
@@ -124,7 +145,9 @@ impl<'a> Machine<'a> {
             }
             _ => {
                 let mut op = op.clone();
-                op.operands_mut(&mut |operand| *operand = state.read(*operand).map_or(*operand, Operand::Constant));
+                op.operands_mut(&mut |operand| {
+                    *operand = state.read(*operand).map_or(*operand, Operand::Constant)
+                });
                 ir::fold(&op, scalar)
             }
         }

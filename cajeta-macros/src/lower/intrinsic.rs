@@ -29,20 +29,31 @@ const UNARY: [(&str, Unary, bool); 20] = [
     ("word_reversed", Unary::ReverseBits, false),
 ];
 
-const BINARY: [(&str, Binary, bool); 4] =
-    [("raw_min", Binary::Min, true), ("raw_max", Binary::Max, true), ("raw_pow", Binary::Pow, false), ("raw_atan2", Binary::Atan2, false)];
+const BINARY: [(&str, Binary, bool); 4] = [
+    ("raw_min", Binary::Min, true),
+    ("raw_max", Binary::Max, true),
+    ("raw_pow", Binary::Pow, false),
+    ("raw_atan2", Binary::Atan2, false),
+];
 
 impl Lowerer {
     pub(super) fn operands(&mut self, id: NodeId, arguments: &[Tree]) -> Flow<Vec<Operand>> {
         arguments.iter().map(|argument| self.scalar(id, argument)).collect()
     }
 
-    pub(super) fn intrinsic(&mut self, id: NodeId, callee: &Instance, signature: &Typed, arguments: Vec<Tree>) -> Flow {
+    pub(super) fn intrinsic(
+        &mut self,
+        id: NodeId,
+        callee: &Instance,
+        signature: &Typed,
+        arguments: Vec<Tree>,
+    ) -> Flow {
         let name = callee.function.name.as_str();
         if let Some(&(_, op, wide)) = UNARY.iter().find(|row| row.0 == name) {
             let value = self.scalar(id, &arguments[0])?;
             let result = self.unary(op, value);
-            let result = signature.result.primitive().map_or(result, |primitive| self.wrapped(primitive, result));
+            let result =
+                signature.result.primitive().map_or(result, |primitive| self.wrapped(primitive, result));
             return self.on_device(id, name, result, wide);
         }
         if let Some(&(_, op, wide)) = BINARY.iter().find(|row| row.0 == name) {
@@ -85,7 +96,9 @@ impl Lowerer {
                 return self.load(id, &element);
             }
             _ if callee.function.owner.is_some() => return Err(self.stray_iterator(id)),
-            _ if matches!(signature.parameters.first(), Some(first) if first.peeled().is_resource()) || name == "emulating" => {
+            _ if matches!(signature.parameters.first(), Some(first) if first.peeled().is_resource())
+                || name == "emulating" =>
+            {
                 return self.texture_intrinsic(id, name, signature, &arguments);
             }
             _ => return self.thread_intrinsic(id, name, &arguments),
@@ -98,7 +111,8 @@ impl Lowerer {
         if has_f64 || result.constant().is_some() || self.scalar_type(result) != Scalar::F64 {
             return Ok(result.into());
         }
-        let called = self.frames.iter().rev().take_while(|frame| frame.instance.function.unit.is_library()).last();
+        let called =
+            self.frames.iter().rev().take_while(|frame| frame.instance.function.unit.is_library()).last();
         let name = called.map_or(name, |frame| &frame.instance.function.name);
         Err(self.refuse(id, format!("WGSL has no `f64::{name}`"), "compute it in `f32`, with `as f32`"))
     }

@@ -23,12 +23,19 @@ pub struct Resource {
     buffer: Option<MemoryId>,
 }
 
-pub fn kernel(function: &FunctionRef, passing: &[Passing], sides: &[usize], krate: &str) -> Result<Lowered, Vec<Diagnostic>> {
+pub fn kernel(
+    function: &FunctionRef,
+    passing: &[Passing],
+    sides: &[usize],
+    krate: &str,
+) -> Result<Lowered, Vec<Diagnostic>> {
     let workgroup = workgroup(function, sides).map_err(|error| vec![error])?;
     let lower = |emulating| {
         let program = Program { workgroup, ..Program::default() };
-        let mut lowerer = Lowerer { program, emulating: (emulating, false), krate: krate.to_owned(), ..Lowerer::default() };
-        let _ = lowerer.in_frame(function.id, &Instance::new(function.clone(), []), |this| this.entry(passing));
+        let mut lowerer =
+            Lowerer { program, emulating: (emulating, false), krate: krate.to_owned(), ..Lowerer::default() };
+        let _ =
+            lowerer.in_frame(function.id, &Instance::new(function.clone(), []), |this| this.entry(passing));
         if !lowerer.errors.is_empty() {
             return Err(lowerer.errors);
         }
@@ -44,8 +51,11 @@ fn workgroup(kernel: &FunctionRef, sides: &[usize]) -> Result<Option<[u32; 3]>, 
     let (mut workgroup, mut threads) = ([1; 3], 1);
     for (side, index) in workgroup.iter_mut().zip(sides) {
         let constant = FunctionRef::function(&kernel.unit, *index);
-        let value = evaluate_integer(&Instance::new(constant.clone(), [])).filter(|value| (1..=MAX_WORKGROUP / threads).contains(value));
-        let problem = format!("the sides of a workgroup are constant integers from 1, with at most {MAX_WORKGROUP} threads in all");
+        let value = evaluate_integer(&Instance::new(constant.clone(), []))
+            .filter(|value| (1..=MAX_WORKGROUP / threads).contains(value));
+        let problem = format!(
+            "the sides of a workgroup are constant integers from 1, with at most {MAX_WORKGROUP} threads in all"
+        );
         let value = value.ok_or_else(|| Diagnostic::new(constant.id, problem))?;
         (*side, threads) = (value as u32, threads * value);
     }
@@ -71,11 +81,21 @@ fn binding(ty: &Ty, passing: Passing) -> (ArgumentKind, u32) {
         }
         (Passing::Image, Some((_, [shape, format]))) => {
             let format = format.to_string();
-            (ArgumentKind::Image { shape: texture_shape(shape), texel: scalar_of(check::texel_of(&format)), format }, 5)
+            (
+                ArgumentKind::Image {
+                    shape: texture_shape(shape),
+                    texel: scalar_of(check::texel_of(&format)),
+                    format,
+                },
+                5,
+            )
         }
         (Passing::Sampler, _) => (ArgumentKind::Sampler, 12),
         (Passing::Value, _) => (ArgumentKind::Value, check::words(ty)),
-        _ => (ArgumentKind::Buffer { writable: matches!(passing, Passing::MutableSlice | Passing::Atomics) }, 2),
+        _ => (
+            ArgumentKind::Buffer { writable: matches!(passing, Passing::MutableSlice | Passing::Atomics) },
+            2,
+        ),
     }
 }
 
@@ -83,11 +103,14 @@ fn binding(ty: &Ty, passing: Passing) -> (ArgumentKind, u32) {
 fn in_words(memory: MemoryId, ty: &Ty, next: &mut u32, steps: &[Step]) -> Tree {
     let start = *next;
     let tree = match (ty.scalar(), ty.array()) {
-        (Some(primitive), _) => {
-            Tree::Cell(Cell { access: Access::element(memory, start.into()), scalar: scalar_of(primitive), steps: steps.to_vec() })
-        }
+        (Some(primitive), _) => Tree::Cell(Cell {
+            access: Access::element(memory, start.into()),
+            scalar: scalar_of(primitive),
+            steps: steps.to_vec(),
+        }),
         (_, Some((element, _))) => {
-            let first = in_words(memory, element, next, &[steps, &[Step::Elements(check::words(element))]].concat());
+            let first =
+                in_words(memory, element, next, &[steps, &[Step::Elements(check::words(element))]].concat());
             Tree::Array { first: Box::new(first), ty: ty.clone(), frozen: true }
         }
         _ => Tree::Parts(ty.parts().iter().map(|part| in_words(memory, part, next, steps)).collect()),
@@ -105,10 +128,17 @@ fn in_buffer(memory: MemoryId, ty: &Ty, offset: u32, steps: &[Step], frozen: boo
     }
     if let Some((element, _)) = ty.array() {
         let steps = [steps, &[Step::Bytes(check::layout(element)?.size)]].concat();
-        return Ok(Tree::Array { first: Box::new(in_buffer(memory, element, offset, &steps, frozen)?), ty: ty.clone(), frozen });
+        return Ok(Tree::Array {
+            first: Box::new(in_buffer(memory, element, offset, &steps, frozen)?),
+            ty: ty.clone(),
+            frozen,
+        });
     }
     let parts = ty.parts().into_iter().zip(check::layout(ty)?.offsets);
-    parts.map(|(part, own)| in_buffer(memory, &part, offset + own, steps, frozen)).collect::<Result<_, _>>().map(Tree::Parts)
+    parts
+        .map(|(part, own)| in_buffer(memory, &part, offset + own, steps, frozen))
+        .collect::<Result<_, _>>()
+        .map(Tree::Parts)
 }
 
 impl Lowerer {
@@ -116,8 +146,14 @@ impl Lowerer {
         let (function, typed) = (self.frame().instance.function.clone(), self.typed());
         let mut arguments = Vec::new();
         for (index, parameter) in function.parameters.iter().enumerate() {
-            let name = parameter.pattern.variable().map_or(format!("argument_{index}"), |local| self.local(local).0);
-            arguments.push(self.argument(parameter.ty.id, name, typed.parameters[index].peeled(), passing[index])?);
+            let name =
+                parameter.pattern.variable().map_or(format!("argument_{index}"), |local| self.local(local).0);
+            arguments.push(self.argument(
+                parameter.ty.id,
+                name,
+                typed.parameters[index].peeled(),
+                passing[index],
+            )?);
         }
         self.frame_mut().copied_out = Some(Vec::new());
         let _ = self.body(arguments);
@@ -140,15 +176,19 @@ impl Lowerer {
         self.resources.push(Resource { words, buffer });
         match passing {
             Passing::Value => Ok(in_words(words, ty, &mut 0, &[])),
-            _ if ty.is(&Kind::Slice) => self.buffer_slice(id, argument, ty, passing == Passing::Slice).map(Tree::reference),
+            _ if ty.is(&Kind::Slice) => {
+                self.buffer_slice(id, argument, ty, passing == Passing::Slice).map(Tree::reference)
+            }
             _ => Ok(Tree::Resource(argument).reference()),
         }
     }
 
     /// The argument's range of its buffer, seen as the slice `ty`.
     pub(super) fn buffer_slice(&mut self, id: NodeId, argument: u32, ty: &Ty, frozen: bool) -> Flow {
-        let (element, memory) = ty.element().zip(self.resources[argument as usize].buffer).ok_or_else(|| self.ill_formed(id))?;
-        let first = in_buffer(memory, element, 0, &[Step::Elements(1)], frozen).map_err(|why| self.report(Diagnostic::new(id, why)))?;
+        let (element, memory) =
+            ty.element().zip(self.resources[argument as usize].buffer).ok_or_else(|| self.ill_formed(id))?;
+        let first = in_buffer(memory, element, 0, &[Step::Elements(1)], frozen)
+            .map_err(|why| self.report(Diagnostic::new(id, why)))?;
         let whole = Tree::Array { first: Box::new(first), ty: ty.clone(), frozen };
         let [start, len] = [0u32, 1].map(|word| self.argument_word(argument, word.into()));
         Ok(Tree::Slice { whole: Box::new(whole), start, len })

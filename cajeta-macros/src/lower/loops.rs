@@ -14,10 +14,20 @@ struct Sequence {
 
 enum Items {
     From(Operand),
-    Elements { of: Tree, by_reference: bool },
+    Elements {
+        of: Tree,
+        by_reference: bool,
+    },
     /// The item at `position * step + skipped`.
-    Strided { inner: Box<Items>, step: Operand, skipped: Operand },
-    Reversed { inner: Box<Items>, last: Operand },
+    Strided {
+        inner: Box<Items>,
+        step: Operand,
+        skipped: Operand,
+    },
+    Reversed {
+        inner: Box<Items>,
+        last: Operand,
+    },
     Pairs(Box<Items>, Box<Items>),
     Copied(Box<Items>),
 }
@@ -49,7 +59,9 @@ impl Lowerer {
             let (label, counter) = (this.enter(id), this.builder.function.new_value(this.scalar_type(start)));
             this.note_origin(counter.into(), items.id);
             let body = this.loop_body(|this| {
-                let item = items_at.map_or(Ok(Operand::from(counter).into()), |items| this.item(id, items, counter.into()))?;
+                let item = items_at.map_or(Ok(Operand::from(counter).into()), |items| {
+                    this.item(id, items, counter.into())
+                })?;
                 this.bind(pattern, item)?;
                 this.expr(body)
             });
@@ -69,8 +81,11 @@ impl Lowerer {
     /// Evaluates the expression if it is a range.
     fn bounds(&mut self, range: &Expr) -> Flow<Option<Bounds>> {
         let ty = self.ty(range.id);
-        let Some((kind @ ("Range" | "RangeInclusive" | "RangeFrom"), [item])) = ty.builtin() else { return Ok(None) };
-        let integer = item.primitive().filter(|item| item.is_integer()).ok_or_else(|| self.ill_formed(range.id))?;
+        let Some((kind @ ("Range" | "RangeInclusive" | "RangeFrom"), [item])) = ty.builtin() else {
+            return Ok(None);
+        };
+        let integer =
+            item.primitive().filter(|item| item.is_integer()).ok_or_else(|| self.ill_formed(range.id))?;
         let (value, mut ends) = (self.expr(range)?, Vec::new());
         self.scalars(range.id, &value, &ty, &mut ends)?;
         ends.push(Constant::integer(scalar_of(integer), integer.range().1).into());
@@ -81,7 +96,10 @@ impl Lowerer {
         if let Some(Bounds { start, end, inclusive }) = self.bounds(expr)? {
             let any = self.binary(if inclusive { Binary::Le } else { Binary::Lt }, start, end);
             let distance = self.binary(Binary::Sub, end, start);
-            let distance = self.convert(if self.scalar_type(start).bits() == 64 { Scalar::U64 } else { Scalar::U32 }, distance);
+            let distance = self.convert(
+                if self.scalar_type(start).bits() == 64 { Scalar::U64 } else { Scalar::U32 },
+                distance,
+            );
             let last = self.with_number(Binary::Sub, distance, (!inclusive).into());
             return Ok(Sequence { any, last, items: Items::From(start) });
         }
@@ -91,13 +109,19 @@ impl Lowerer {
                 let elements = self.expr(expr)?;
                 Ok(self.elements(elements, ty.target().is_some()))
             }
-            ExprKind::Method { name, arguments, .. } if is_iterator(&ty) => self.adapted(expr.id, name, arguments),
+            ExprKind::Method { name, arguments, .. } if is_iterator(&ty) => {
+                self.adapted(expr.id, name, arguments)
+            }
             _ => Err(self.stray_iterator(expr.id)),
         }
     }
 
     pub(super) fn stray_iterator(&mut self, node: NodeId) -> super::Stop {
-        self.refuse(node, "device code can use an iterator only where a `for` loop begins", "write it there, or index")
+        self.refuse(
+            node,
+            "device code can use an iterator only where a `for` loop begins",
+            "write it there, or index",
+        )
     }
 
     fn elements(&mut self, of: Tree, by_reference: bool) -> Sequence {
@@ -120,7 +144,9 @@ impl Lowerer {
         let (inner, width) = (Box::new(items), self.scalar_type(last));
         let number = |number| Operand::from(Constant::integer(width, number));
         let amount = match (name, arguments) {
-            ("step_by" | "skip" | "take", [_, amount]) => self.operand(amount).map(|amount| self.convert(width, amount))?,
+            ("step_by" | "skip" | "take", [_, amount]) => {
+                self.operand(amount).map(|amount| self.convert(width, amount))?
+            }
             _ => number(0),
         };
         let mut also = |this: &mut Self, holds| any = this.binary(Binary::And, any, holds);
@@ -141,7 +167,8 @@ impl Lowerer {
                 Items::Strided { inner, step: number(1), skipped: amount }
             }
             ("take", _) => {
-                let (takes_some, limit) = (self.binary(Binary::Ne, amount, number(0)), self.binary(Binary::Sub, amount, number(1)));
+                let (takes_some, limit) =
+                    (self.binary(Binary::Ne, amount, number(0)), self.binary(Binary::Sub, amount, number(1)));
                 also(self, takes_some);
                 last = self.binary(Binary::Min, last, limit);
                 *inner
@@ -182,7 +209,9 @@ impl Lowerer {
                 let position = self.binary(Binary::Sub, *last, position);
                 self.item(id, inner, position)
             }
-            Items::Pairs(left, right) => Ok(Tree::Parts(vec![self.item(id, left, position)?, self.item(id, right, position)?])),
+            Items::Pairs(left, right) => {
+                Ok(Tree::Parts(vec![self.item(id, left, position)?, self.item(id, right, position)?]))
+            }
             Items::Copied(inner) => {
                 let item = self.item(id, inner, position)?;
                 self.load(id, &item.peeled())

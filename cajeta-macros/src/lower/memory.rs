@@ -27,8 +27,14 @@ pub fn holds_reference(ty: &Ty) -> bool {
 impl Lowerer {
     /// Each scalar of an array's element gets an array of its own.
     pub(super) fn allocate(&mut self, node: NodeId, name: &str, ty: &Ty, storage: Storage) -> Flow {
-        if ty.scalar().is_none() && storage != Storage::Shared && !self.evaluating && ty.scalars(MAX_PRIVATE).is_none() {
-            let problem = format!("a thread can hold at most {MAX_PRIVATE} numbers in one variable, and `{ty}` has more");
+        if ty.scalar().is_none()
+            && storage != Storage::Shared
+            && !self.evaluating
+            && ty.scalars(MAX_PRIVATE).is_none()
+        {
+            let problem = format!(
+                "a thread can hold at most {MAX_PRIVATE} numbers in one variable, and `{ty}` has more"
+            );
             return Err(self.refuse(node, problem, "keep large data in a `KernelBuffer`"));
         }
         Ok(self.allocate_within(name, ty, storage, &[]))
@@ -46,12 +52,15 @@ impl Lowerer {
                 _ => Space::Private { scalar, len },
             };
             let access = Access::element(self.program.new_memory(name, space), 0u32.into());
-            let steps = (1..=lengths.len()).map(|inner| Step::Elements(lengths[inner..].iter().product())).collect();
+            let steps =
+                (1..=lengths.len()).map(|inner| Step::Elements(lengths[inner..].iter().product())).collect();
             return Tree::Cell(Cell { access, scalar, steps });
         }
         match ty.array() {
             _ if ty.target().is_some() => Tree::Absent,
-            Some((element, len)) if len == 0 || (in_registers && len <= MAX_SHORT_ARRAY && element.array().is_none()) => {
+            Some((element, len))
+                if len == 0 || (in_registers && len <= MAX_SHORT_ARRAY && element.array().is_none()) =>
+            {
                 Tree::Parts((0..len).map(|_| self.allocate_within(name, element, storage, lengths)).collect())
             }
             Some((element, len)) => {
@@ -60,7 +69,13 @@ impl Lowerer {
             }
             None => {
                 let fields = ty.fields().into_iter();
-                Tree::Parts(fields.map(|(field, ty)| self.allocate_within(&format!("{name}_{field}"), &ty, storage, lengths)).collect())
+                Tree::Parts(
+                    fields
+                        .map(|(field, ty)| {
+                            self.allocate_within(&format!("{name}_{field}"), &ty, storage, lengths)
+                        })
+                        .collect(),
+                )
             }
         }
     }
@@ -96,12 +111,18 @@ impl Lowerer {
 
     fn columns(&mut self, rows: &[Tree]) -> Option<Tree> {
         if let Tree::Scalar(first) = &rows[0] {
-            let constants = rows.iter().map(|row| if let Tree::Scalar(operand) = row { operand.constant() } else { None });
+            let constants = rows
+                .iter()
+                .map(|row| if let Tree::Scalar(operand) = row { operand.constant() } else { None });
             let memory = self.program.new_memory("table", Space::Constant(constants.collect::<Option<_>>()?));
             let (access, scalar) = (Access::element(memory, 0u32.into()), self.scalar_type(*first));
             return Some(Tree::Cell(Cell { access, scalar, steps: vec![Step::Elements(1)] }));
         }
-        let width = self.len(&rows[0]).constant().filter(|_| matches!(rows[0], Tree::Parts(_) | Tree::Repeat(..)))?.bits as usize;
+        let width = self
+            .len(&rows[0])
+            .constant()
+            .filter(|_| matches!(rows[0], Tree::Parts(_) | Tree::Repeat(..)))?
+            .bits as usize;
         if width <= MAX_SHORT_ARRAY as usize || !self.is_homogeneous(&rows[0], width) {
             let columns = (0..width).map(|position| {
                 let column: Vec<_> = rows.iter().map(|row| self.part(row, position)).collect();
@@ -109,7 +130,11 @@ impl Lowerer {
             });
             return columns.collect::<Option<_>>().map(Tree::Parts);
         }
-        let all: Vec<_> = rows.iter().flat_map(|row| (0..width).map(move |position| (row, position))).map(|(row, at)| self.part(row, at)).collect();
+        let all: Vec<_> = rows
+            .iter()
+            .flat_map(|row| (0..width).map(move |position| (row, position)))
+            .map(|(row, at)| self.part(row, at))
+            .collect();
         let mut first = self.columns(&all)?;
         first.visit(&mut |tree| {
             if let Tree::Cell(Cell { steps, .. }) = tree
@@ -137,18 +162,25 @@ impl Lowerer {
         Ok(match place {
             Tree::Variable(variable) => self.get(*variable).into(),
             Tree::Cell(cell) => self.load_cell(cell).into(),
-            Tree::Parts(parts) => Tree::Parts(parts.iter().map(|part| self.load(node, part)).collect::<Flow<_>>()?),
-            Tree::Array { ty, frozen: false, .. } => match ty.array().filter(|_| ty.scalars(MAX_UNROLLED_COPY).is_some()) {
-                Some((_, len)) => Tree::Parts(self.loaded_parts(node, place, len as usize)?),
-                None => {
-                    let copy = self.allocate(node, "copy", ty, Storage::Frozen)?;
-                    self.store(node, &copy, place)?;
-                    copy
-                }
-            },
-            Tree::Choice(condition, sides) => {
-                self.branch(node, *condition, |this| this.load(node, &sides[0]), |this| this.load(node, &sides[1]))?
+            Tree::Parts(parts) => {
+                Tree::Parts(parts.iter().map(|part| self.load(node, part)).collect::<Flow<_>>()?)
             }
+            Tree::Array { ty, frozen: false, .. } => {
+                match ty.array().filter(|_| ty.scalars(MAX_UNROLLED_COPY).is_some()) {
+                    Some((_, len)) => Tree::Parts(self.loaded_parts(node, place, len as usize)?),
+                    None => {
+                        let copy = self.allocate(node, "copy", ty, Storage::Frozen)?;
+                        self.store(node, &copy, place)?;
+                        copy
+                    }
+                }
+            }
+            Tree::Choice(condition, sides) => self.branch(
+                node,
+                *condition,
+                |this| this.load(node, &sides[0]),
+                |this| this.load(node, &sides[1]),
+            )?,
             _ => place.clone(),
         })
     }
@@ -192,7 +224,13 @@ impl Lowerer {
     }
 
     /// All the scalars of a value or a place of type `ty`, in order.
-    pub(super) fn scalars(&mut self, node: NodeId, tree: &Tree, ty: &Ty, found: &mut Vec<Operand>) -> Flow<()> {
+    pub(super) fn scalars(
+        &mut self,
+        node: NodeId,
+        tree: &Tree,
+        ty: &Ty,
+        found: &mut Vec<Operand>,
+    ) -> Flow<()> {
         if let Some(primitive) = ty.scalar() {
             let absent = Constant::zero(scalar_of(primitive)).into();
             found.push(if *tree == Tree::Absent { absent } else { self.scalar(node, tree)? });
@@ -238,17 +276,28 @@ impl Lowerer {
             }
             Tree::Ref(_) | Tree::Absent if matches!(value, Tree::Ref(_)) => {
                 let help = "bind it once, as in `let r = if c { &a } else { &b };`, or keep an index instead";
-                return Err(self.refuse(node, "device code cannot assign to a variable that holds a reference", help));
+                return Err(self.refuse(
+                    node,
+                    "device code cannot assign to a variable that holds a reference",
+                    help,
+                ));
             }
             Tree::Absent => {}
-            _ => return Err(self.report(Diagnostic::for_rustc(node, "device code can write only to a `mut` variable or through `&mut`"))),
+            _ => {
+                return Err(self.report(Diagnostic::for_rustc(
+                    node,
+                    "device code can write only to a `mut` variable or through `&mut`",
+                )));
+            }
         }
         Ok(())
     }
 
     pub(super) fn store_cell(&mut self, cell: &Cell, value: Operand) {
         self.push(match self.program.space(cell.access.memory) {
-            Space::Shared { atomic: true, .. } => Stmt::Atomic { op: crate::ir::AtomicOp::Store(value), access: cell.access, result: None },
+            Space::Shared { atomic: true, .. } => {
+                Stmt::Atomic { op: crate::ir::AtomicOp::Store(value), access: cell.access, result: None }
+            }
             _ => Stmt::Store(cell.access, value),
         });
     }

@@ -118,7 +118,9 @@ impl Lowerer {
         let unit = instance.function.unit.clone();
         match caller {
             Some(caller) if unit.is_library() => caller.clone(),
-            Some(caller) if unit.id != self.frames[0].instance.function.unit.id => Spot { unit, node, visible: caller.visible },
+            Some(caller) if unit.id != self.frames[0].instance.function.unit.id => {
+                Spot { unit, node, visible: caller.visible }
+            }
             _ => Spot { unit, node, visible: node },
         }
     }
@@ -126,7 +128,8 @@ impl Lowerer {
     fn report_at(&mut self, spot: &Spot, mut error: Diagnostic) -> Stop {
         if spot.unit.id != self.frames[0].instance.function.unit.id {
             let (line, column) = spot.unit.position(spot.node);
-            error.message += &format!("\nnote: it is at {}:{line}:{column}, which this reaches", spot.unit.file);
+            error.message +=
+                &format!("\nnote: it is at {}:{line}:{column}, which this reaches", spot.unit.file);
         }
         error.node = spot.visible;
         if !self.errors.contains(&error) {

@@ -37,10 +37,17 @@ impl Lowerer {
     pub(super) fn cast_expr(&mut self, id: NodeId, operand: &Expr) -> Flow {
         let (from, to) = (self.ty(operand.id), self.ty(id));
         let value = self.expr(operand)?;
-        if from == to || (from.target().is_some() && to.target().is_some() && from.peeled().element() == to.peeled().element()) {
+        if from == to
+            || (from.target().is_some()
+                && to.target().is_some()
+                && from.peeled().element() == to.peeled().element())
+        {
             return Ok(value);
         }
-        let (from, to) = from.scalar().zip(to.primitive().filter(|to| *to != Primitive::Bool)).ok_or_else(|| self.ill_formed(id))?;
+        let (from, to) = from
+            .scalar()
+            .zip(to.primitive().filter(|to| *to != Primitive::Bool))
+            .ok_or_else(|| self.ill_formed(id))?;
         let value = self.scalar(id, &value)?;
         let value = self.convert(scalar_of(to), value);
         if !to.is_integer() || to.bits() >= 32 {
@@ -59,7 +66,9 @@ impl Lowerer {
             return self.call_operator(id, overload, vec![value]);
         }
         let negates = matches!(expr.kind, ExprKind::Negate(_));
-        let fits = |lane: &Primitive| if negates { lane.is_float() || lane.is_signed_integer() } else { !lane.is_float() };
+        let fits = |lane: &Primitive| {
+            if negates { lane.is_float() || lane.is_signed_integer() } else { !lane.is_float() }
+        };
         let ty = self.ty(id);
         let lane = lane_of(&ty).filter(fits).ok_or_else(|| self.ill_formed(id))?;
         self.lanewise(id, [(&value, &ty)], |this, [value]| {
@@ -84,7 +93,9 @@ impl Lowerer {
             apply(this, operands).map(Tree::Scalar)
         };
         match sides.iter().find_map(|(_, ty)| ty.peeled().builtin()?.1.get(1)?.number()) {
-            Some(width) => (0..width as usize).map(|lane| at(self, lane)).collect::<Flow<_>>().map(Tree::Parts),
+            Some(width) => {
+                (0..width as usize).map(|lane| at(self, lane)).collect::<Flow<_>>().map(Tree::Parts)
+            }
             None => at(self, 0),
         }
     }
@@ -94,18 +105,28 @@ impl Lowerer {
         self.apply(id, operator, (a, left.id), (b, right.id))
     }
 
-    fn apply(&mut self, id: NodeId, operator: Operator, (a, left): (Tree, NodeId), (b, right): (Tree, NodeId)) -> Flow {
+    fn apply(
+        &mut self,
+        id: NodeId,
+        operator: Operator,
+        (a, left): (Tree, NodeId),
+        (b, right): (Tree, NodeId),
+    ) -> Flow {
         let typed = self.typed();
         let (left, right) = (typed.ty(left), typed.ty(right));
         let result = match typed.callee(id) {
             Some(overload) => self.call_operator(id, overload, vec![a, b])?,
-            None if matches!(operator, Operator::Eq | Operator::Ne) => self.equal(id, a, b, left, Equality::Trait)?.into(),
+            None if matches!(operator, Operator::Eq | Operator::Ne) => {
+                self.equal(id, a, b, left, Equality::Trait)?.into()
+            }
             None => {
                 let (lane, count) = lane_of(left).zip(lane_of(right)).ok_or_else(|| self.ill_formed(id))?;
                 if operator.shifts() && !count.is_integer() {
                     return Err(self.ill_formed(id));
                 }
-                self.lanewise(id, [(&a, left), (&b, right)], |this, [a, b]| this.arithmetic(id, operator, lane, a, b))?
+                self.lanewise(id, [(&a, left), (&b, right)], |this, [a, b]| {
+                    this.arithmetic(id, operator, lane, a, b)
+                })?
             }
         };
         if operator != Operator::Ne {
@@ -126,14 +147,23 @@ impl Lowerer {
         self.call(id, overload, arguments)
     }
 
-    pub(super) fn assign(&mut self, id: NodeId, operator: Option<Operator>, place: &Expr, value: &Expr) -> Flow<()> {
+    pub(super) fn assign(
+        &mut self,
+        id: NodeId,
+        operator: Option<Operator>,
+        place: &Expr,
+        value: &Expr,
+    ) -> Flow<()> {
         // Rust evaluates the right side first, unless the operator is a trait's method.
-        let value_first = operator.is_none() || self.ty(place.id).primitive().is_some_and(|ty| ty != Primitive::F16);
+        let value_first =
+            operator.is_none() || self.ty(place.id).primitive().is_some_and(|ty| ty != Primitive::F16);
         let early = value_first.then(|| self.expr(value)).transpose()?;
         let target = self.place(place)?;
         let mut result = early.map_or_else(|| self.expr(value), Ok)?;
         if let Some(operator) = operator {
-            if let Some(overload) = self.typed().callee(id).filter(|overload| overload.function.name.ends_with("_assign")) {
+            if let Some(overload) =
+                self.typed().callee(id).filter(|overload| overload.function.name.ends_with("_assign"))
+            {
                 return self.call_operator(id, overload, vec![target, result]).map(drop);
             }
             let old = self.load(id, &target)?;
@@ -145,7 +175,14 @@ impl Lowerer {
         self.store(id, &target, &result)
     }
 
-    fn arithmetic(&mut self, id: NodeId, operator: Operator, lane: Primitive, a: Operand, b: Operand) -> Flow<Operand> {
+    fn arithmetic(
+        &mut self,
+        id: NodeId,
+        operator: Operator,
+        lane: Primitive,
+        a: Operand,
+        b: Operand,
+    ) -> Flow<Operand> {
         let (op, a, b) = match operator {
             Operator::Gt => (Binary::Lt, b, a),
             Operator::Ge => (Binary::Le, b, a),
@@ -176,11 +213,17 @@ impl Lowerer {
                 let result = self.call(id, &remainder, vec![a.into(), b.into()])?;
                 return self.scalar(id, &result);
             }
-            _ if lane.is_integer() && matches!(op, Binary::Div | Binary::Rem) => self.check_division(id, op, lane, a, b)?,
+            _ if lane.is_integer() && matches!(op, Binary::Div | Binary::Rem) => {
+                self.check_division(id, op, lane, a, b)?
+            }
             _ => {}
         }
         let result = self.binary(op, a, b);
-        Ok(if matches!(op, Binary::Add | Binary::Sub | Binary::Mul | Binary::Shl) { self.wrapped(lane, result) } else { result })
+        Ok(if matches!(op, Binary::Add | Binary::Sub | Binary::Mul | Binary::Shl) {
+            self.wrapped(lane, result)
+        } else {
+            result
+        })
     }
 
     fn shift_count(&mut self, lane: Primitive, count: Operand) -> Operand {
@@ -188,10 +231,20 @@ impl Lowerer {
         if lane.bits() < 32 { self.binary(Binary::And, count, lane.bits() - 1) } else { count }
     }
 
-    fn check_division(&mut self, id: NodeId, op: Binary, lane: Primitive, a: Operand, b: Operand) -> Flow<()> {
+    fn check_division(
+        &mut self,
+        id: NodeId,
+        op: Binary,
+        lane: Primitive,
+        a: Operand,
+        b: Operand,
+    ) -> Flow<()> {
         let (by_zero, overflow) = match op {
             Binary::Div => ("attempt to divide by zero", "attempt to divide with overflow"),
-            _ => ("attempt to calculate the remainder with a divisor of zero", "attempt to calculate the remainder with overflow"),
+            _ => (
+                "attempt to calculate the remainder with a divisor of zero",
+                "attempt to calculate the remainder with overflow",
+            ),
         };
         let not_zero = self.with_number(Binary::Ne, b, 0);
         self.check(id, not_zero, by_zero, &[])?;
@@ -199,7 +252,8 @@ impl Lowerer {
         if !lane.is_signed_integer() || b.constant().is_some_and(|b| b != minus_one) {
             return Ok(());
         }
-        let (not_least, not_minus_one) = (self.with_number(Binary::Ne, a, lane.range().0), self.binary(Binary::Ne, b, minus_one));
+        let (not_least, not_minus_one) =
+            (self.with_number(Binary::Ne, a, lane.range().0), self.binary(Binary::Ne, b, minus_one));
         let fits = self.binary(Binary::Or, not_least, not_minus_one);
         self.check(id, fits, overflow, &[])
     }
@@ -213,12 +267,12 @@ impl Lowerer {
             let result = self.call_operator(id, &own, vec![a, b])?;
             return self.scalar(id, &result);
         }
+        if how == Equality::Trait {
+            self.require_derive(id, ty, "PartialEq")?;
+        }
         if ty.scalar().is_some() {
             let (a, b) = (self.scalar(id, &a)?, self.scalar(id, &b)?);
             return Ok(self.binary(Binary::Eq, a, b));
-        }
-        if how == Equality::Trait {
-            self.require_derive(id, ty, "PartialEq")?;
         }
         let parts = match ty.array() {
             Some((element, len)) => vec![element.clone(); len as usize],

@@ -3,7 +3,7 @@
 use super::operator::Equality;
 use super::{Flow, Lowerer, Tree};
 use crate::check::Meaning;
-use crate::ir::{Binary, Operand};
+use crate::ir::{Binary, Operand, Unary};
 use crate::parse::ast::{LocalId, Pattern, PatternKind};
 
 impl Lowerer {
@@ -50,16 +50,19 @@ impl Lowerer {
                 }
             }
             PatternKind::Deref(inner) => {
-                let target = typed.ty(id).target().map(|(target, _)| target).ok_or_else(|| self.ill_formed(id))?;
+                let target =
+                    typed.ty(id).target().map(|(target, _)| target).ok_or_else(|| self.ill_formed(id))?;
                 matches = self.test(inner, place.dereferenced(target), bound)?;
             }
             PatternKind::Parts { parts, .. } => {
                 let positions = match typed.meaning(id) {
                     Meaning::Fields(positions) => positions.as_slice(),
-                    _ => {
-                        let flag = self.part(&place, 0);
-                        matches = self.scalar(id, &flag)?;
-                        &[1]
+                    meaning => {
+                        let (flag, wanted) =
+                            (self.part(&place, 0), matches!(meaning, Meaning::Flagged(true)));
+                        let flag = self.scalar(id, &flag)?;
+                        matches = if wanted { flag } else { self.unary(Unary::Not, flag) };
+                        if wanted { &[1] } else { &[2] }
                     }
                 };
                 // Nothing is known to be inside a constant `None`.
@@ -77,7 +80,10 @@ impl Lowerer {
                     let mut own = Vec::new();
                     let this_one = self.test(case, place.clone(), &mut own)?;
                     for (local, value) in own {
-                        let later = chosen.iter().position(|(known, _)| *known == local).map(|at| chosen.remove(at).1);
+                        let later = chosen
+                            .iter()
+                            .position(|(known, _)| *known == local)
+                            .map(|at| chosen.remove(at).1);
                         chosen.push((local, self.choose(this_one, value, later.unwrap_or(Tree::Absent))));
                     }
                     matches = self.binary(Binary::Or, this_one, matches);

@@ -22,7 +22,13 @@ impl Lowerer {
         self.op(Scalar::U32, Op::Load(Access::element(self.resources[argument as usize].words, word)))
     }
 
-    pub(super) fn texture_intrinsic(&mut self, id: NodeId, name: &str, signature: &Typed, arguments: &[Tree]) -> Flow {
+    pub(super) fn texture_intrinsic(
+        &mut self,
+        id: NodeId,
+        name: &str,
+        signature: &Typed,
+        arguments: &[Tree],
+    ) -> Flow {
         if name == "emulating" {
             self.emulating.1 = true;
             return Ok(Operand::from(self.emulating.0).into());
@@ -37,10 +43,18 @@ impl Lowerer {
         let number = |list: &[Operand]| list[0].constant().map_or(0, |number| number.bits as u32);
         let read = match (name, &lists[1..]) {
             ("word", [word]) => return Ok(self.argument_word(argument, word[0]).into()),
-            ("specialised", [word]) => return Ok(self.op(Scalar::U32, Op::Specialised { argument, word: number(word) }).into()),
-            ("elements", []) => return self.buffer_slice(id, argument, signature.result.peeled(), true).map(Tree::reference),
+            ("specialised", [word]) => {
+                return Ok(self.op(Scalar::U32, Op::Specialised { argument, word: number(word) }).into());
+            }
+            ("elements", []) => {
+                return self.buffer_slice(id, argument, signature.result.peeled(), true).map(Tree::reference);
+            }
             ("store_texel", [at, texel]) => {
-                self.push(Stmt::WriteTexel { argument, at: at.clone(), texel: [0, 1, 2, 3].map(|lane| texel[lane]) });
+                self.push(Stmt::WriteTexel {
+                    argument,
+                    at: at.clone(),
+                    texel: [0, 1, 2, 3].map(|lane| texel[lane]),
+                });
                 return Ok(Tree::UNIT);
             }
             ("fetch_texel", [at, level]) => TexelRead::Fetch { at: at.clone(), level: Some(level[0]) },
@@ -55,7 +69,8 @@ impl Lowerer {
             }
             _ => return Err(self.ill_formed(id)),
         };
-        let texel = signature.result.lane().and_then(|lane| lane.primitive()).ok_or_else(|| self.ill_formed(id))?;
+        let texel =
+            signature.result.lane().and_then(|lane| lane.primitive()).ok_or_else(|| self.ill_formed(id))?;
         let results = [(); 4].map(|()| self.builder.function.new_value(scalar_of(texel)));
         self.push(Stmt::ReadTexel { argument, read, results });
         Ok(Tree::Parts(results.map(|result| Operand::from(result).into()).to_vec()))

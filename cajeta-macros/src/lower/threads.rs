@@ -27,7 +27,11 @@ impl Lowerer {
     fn require_workgroup(&mut self, id: NodeId, what: &str) -> Flow<u32> {
         let Some(sides) = self.program.workgroup else {
             let help = "declare one, as in `#[kernel(workgroup = 256)]` or `#[kernel(workgroup = [16, 16])]`";
-            return Err(self.refuse(id, format!("{what} needs a workgroup, and this kernel declares none"), help));
+            return Err(self.refuse(
+                id,
+                format!("{what} needs a workgroup, and this kernel declares none"),
+                help,
+            ));
         };
         Ok(sides.iter().product())
     }
@@ -41,15 +45,25 @@ impl Lowerer {
             if arguments[0] == Operand::from(0i32).into() {
                 return Ok(Tree::UNIT);
             }
-            let help = "write `Ordering::Relaxed`, and order threads with `barrier()` or with a second launch";
+            let help =
+                "write `Ordering::Relaxed`, and order threads with `barrier()` or with a second launch";
             return Err(self.refuse(id, "a GPU's atomics are relaxed, and give no other ordering", help));
         }
+        if name == "workgroup_threads" {
+            return Ok(Operand::from(
+                self.program.workgroup.map_or(1, |sides| sides.iter().product::<u32>()),
+            )
+            .into());
+        }
         if !matches!(name, "thread_id" | "grid_size" | "thread_index") {
-            let called = self.frames.iter().rev().take_while(|frame| frame.instance.function.unit.is_library()).last();
+            let called =
+                self.frames.iter().rev().take_while(|frame| frame.instance.function.unit.is_library()).last();
             let what = format!("`{}()`", called.map_or(name, |frame| &frame.instance.function.name));
             self.require_workgroup(id, &what)?;
         }
-        let mut axes = |builtin: fn(u8) -> Builtin| Tree::Parts((0..3).map(|axis| self.builtin(builtin(axis)).into()).collect());
+        let mut axes = |builtin: fn(u8) -> Builtin| {
+            Tree::Parts((0..3).map(|axis| self.builtin(builtin(axis)).into()).collect())
+        };
         let builtin = match name {
             "thread_id" => return Ok(axes(Builtin::ThreadId)),
             "grid_size" => return Ok(axes(Builtin::GridSize)),
@@ -71,12 +85,18 @@ impl Lowerer {
     }
 
     fn subgroup(&mut self, id: NodeId, name: &str, arguments: &[Tree]) -> Flow {
-        let (_, op) = *SUBGROUP_OPERATIONS.iter().find(|row| row.0 == name).ok_or_else(|| self.ill_formed(id))?;
+        let (_, op) =
+            *SUBGROUP_OPERATIONS.iter().find(|row| row.0 == name).ok_or_else(|| self.ill_formed(id))?;
         let operands = self.operands(id, arguments)?;
-        let (scalar, count) = if op == SubgroupOp::Ballot { (Scalar::U32, 4) } else { (self.scalar_type(operands[0]), 1) };
+        let (scalar, count) =
+            if op == SubgroupOp::Ballot { (Scalar::U32, 4) } else { (self.scalar_type(operands[0]), 1) };
         let votes = matches!(op, SubgroupOp::Ballot | SubgroupOp::Any | SubgroupOp::All);
         if !votes && scalar.bits() != 32 {
-            return Err(self.refuse(id, "subgroup operations take `u32`, `i32` or `f32`", "give the value one of these types"));
+            return Err(self.refuse(
+                id,
+                "subgroup operations take `u32`, `i32` or `f32`",
+                "give the value one of these types",
+            ));
         }
         let results: Vec<_> = (0..count).map(|_| self.builder.function.new_value(scalar)).collect();
         self.collective(id, Stmt::Subgroup { op, operands, results: results.clone() });
@@ -90,9 +110,22 @@ impl Lowerer {
                 let on = |side| move |this: &mut Self| this.atomic(id, operation, side, operands);
                 return self.branch(id, *condition, on(&sides[0]), on(&sides[1]));
             }
-            Tree::Cell(cell) if matches!(self.program.space(cell.access.memory), Space::Buffer { .. } | Space::Shared { .. }) => cell,
+            Tree::Cell(cell)
+                if matches!(
+                    self.program.space(cell.access.memory),
+                    Space::Buffer { .. } | Space::Shared { .. }
+                ) =>
+            {
+                cell
+            }
             Tree::Absent => return Err(super::Stop),
-            _ => return Err(self.refuse(id, "no other thread can see this atomic", "put `#[shared]` on its `let`, or use a plain number")),
+            _ => {
+                return Err(self.refuse(
+                    id,
+                    "no other thread can see this atomic",
+                    "put `#[shared]` on its `let`, or use a plain number",
+                ));
+            }
         };
         let op = match (operation, operands) {
             ("store", &[value]) => AtomicOp::Store(value),
@@ -134,13 +167,23 @@ impl Lowerer {
         let mut fills = Vec::new();
         if !repeated_constants(place, value, &mut fills) || ty.scalars(1).is_some() {
             let is_first = self.binary(Binary::Eq, own, 0u32);
-            return self.branch(id, is_first, |this| this.store(id, place, value).map(|()| Tree::UNIT), |_| Ok(Tree::UNIT)).map(drop);
+            return self
+                .branch(
+                    id,
+                    is_first,
+                    |this| this.store(id, place, value).map(|()| Tree::UNIT),
+                    |_| Ok(Tree::UNIT),
+                )
+                .map(drop);
         }
         for (cell, constant) in fills {
             let Space::Shared { len, .. } = *self.program.space(cell.access.memory) else { continue };
             let fill = |this: &mut Self, start: Operand| {
                 let index = this.binary(Binary::Add, own, start);
-                this.store_cell(&Cell { access: Access::element(cell.access.memory, index), ..cell.clone() }, constant);
+                this.store_cell(
+                    &Cell { access: Access::element(cell.access.memory, index), ..cell.clone() },
+                    constant,
+                );
             };
             match len / threads {
                 0 => {}
@@ -169,9 +212,12 @@ fn repeated_constants(place: &Tree, value: &Tree, fills: &mut Vec<(Cell, Operand
         }
         (Tree::Array { first, .. }, Tree::Repeat(element, _)) => repeated_constants(first, element, fills),
         (Tree::Array { first, .. }, Tree::Parts(elements)) => {
-            elements.iter().all(|element| *element == elements[0]) && repeated_constants(first, &elements[0], fills)
+            elements.iter().all(|element| *element == elements[0])
+                && repeated_constants(first, &elements[0], fills)
         }
-        (Tree::Parts(places), Tree::Parts(values)) => places.iter().zip(values).all(|(place, value)| repeated_constants(place, value, fills)),
+        (Tree::Parts(places), Tree::Parts(values)) => {
+            places.iter().zip(values).all(|(place, value)| repeated_constants(place, value, fills))
+        }
         _ => false,
     }
 }

@@ -16,9 +16,17 @@ pub enum Tree {
     /// Of a struct, a tuple, a vector or an array.
     Parts(Vec<Tree>),
     /// In memory. `first` is element 0. Nothing changes a frozen one, so it can stand for its value.
-    Array { first: Box<Tree>, ty: Ty, frozen: bool },
+    Array {
+        first: Box<Tree>,
+        ty: Ty,
+        frozen: bool,
+    },
     Repeat(Box<Tree>, u32),
-    Slice { whole: Box<Tree>, start: Operand, len: Operand },
+    Slice {
+        whole: Box<Tree>,
+        start: Operand,
+        len: Operand,
+    },
     /// A reference to a reference is the same tree, since no reference is ever reassigned.
     Ref(Box<Tree>),
     /// The texture, image or sampler that is this argument of the kernel.
@@ -67,7 +75,11 @@ impl Tree {
     }
 
     pub fn repeated(self, len: u32) -> Self {
-        if len <= MAX_SHORT_ARRAY { Self::Parts(vec![self; len as usize]) } else { Self::Repeat(Box::new(self), len) }
+        if len <= MAX_SHORT_ARRAY {
+            Self::Parts(vec![self; len as usize])
+        } else {
+            Self::Repeat(Box::new(self), len)
+        }
     }
 
     pub fn zero(ty: &Ty) -> Self {
@@ -83,7 +95,9 @@ impl Tree {
     pub fn of_scalars(ty: &Ty, next: &mut impl FnMut(Scalar) -> Operand) -> Self {
         match (ty.scalar(), ty.array()) {
             (Some(primitive), _) => Self::Scalar(next(scalar_of(primitive))),
-            (_, Some((element, len))) => Self::Parts((0..len).map(|_| Self::of_scalars(element, next)).collect()),
+            (_, Some((element, len))) => {
+                Self::Parts((0..len).map(|_| Self::of_scalars(element, next)).collect())
+            }
             _ => Self::Parts(ty.parts().iter().map(|part| Self::of_scalars(part, next)).collect()),
         }
     }
@@ -104,7 +118,10 @@ impl Tree {
         match self {
             Self::Parts(parts) => parts.iter_mut().for_each(|part| part.visit(visit)),
             Self::Choice(_, sides) => sides.iter_mut().for_each(|side| side.visit(visit)),
-            Self::Array { first: inner, .. } | Self::Repeat(inner, _) | Self::Slice { whole: inner, .. } | Self::Ref(inner) => {
+            Self::Array { first: inner, .. }
+            | Self::Repeat(inner, _)
+            | Self::Slice { whole: inner, .. }
+            | Self::Ref(inner) => {
                 inner.visit(visit);
             }
             _ => {}
@@ -151,7 +168,12 @@ impl Lowerer {
         }
     }
 
-    fn on_both_sides(&mut self, condition: Operand, sides: &[Tree; 2], project: impl Fn(&mut Self, &Tree) -> Tree) -> Tree {
+    fn on_both_sides(
+        &mut self,
+        condition: Operand,
+        sides: &[Tree; 2],
+        project: impl Fn(&mut Self, &Tree) -> Tree,
+    ) -> Tree {
         let (accept, reject) = (project(self, &sides[0]), project(self, &sides[1]));
         self.choose(condition, accept, reject)
     }
@@ -180,7 +202,9 @@ impl Lowerer {
                 let index = self.binary(Binary::Add, *start, index);
                 self.element(whole, index)
             }
-            Tree::Choice(condition, sides) => self.on_both_sides(*condition, sides, |this, side| this.element(side, index)),
+            Tree::Choice(condition, sides) => {
+                self.on_both_sides(*condition, sides, |this, side| this.element(side, index))
+            }
             Tree::Ref(target) => self.element(target, index),
             _ => Tree::Absent,
         }
@@ -208,7 +232,11 @@ impl Lowerer {
                 (Step::Bytes(step), Some(position)) => access.offset += position.bits as u32 * step,
                 (Step::Bytes(step), None) => {
                     let distance = self.binary(Binary::Mul, index, step);
-                    access.dynamic_offset = Some(self.binary(Binary::Add, access.dynamic_offset.unwrap_or(0u32.into()), distance));
+                    access.dynamic_offset = Some(self.binary(
+                        Binary::Add,
+                        access.dynamic_offset.unwrap_or(0u32.into()),
+                        distance,
+                    ));
                 }
             }
         });

@@ -106,6 +106,12 @@ pub struct Function {
     pub body: Expr,
 }
 
+impl Function {
+    pub fn holds(&self, node: NodeId) -> bool {
+        (self.id..self.end).contains(&node)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Function,
@@ -137,7 +143,10 @@ pub struct Type {
 #[derive(Clone, Debug)]
 pub enum TypeKind {
     Path(Path),
-    Reference { mutable: bool, target: Box<Type> },
+    Reference {
+        mutable: bool,
+        target: Box<Type>,
+    },
     Slice(Box<Type>),
     Array(Box<Type>, Box<Type>),
     Tuple(Vec<Type>),
@@ -185,38 +194,76 @@ pub enum ExprKind {
     Negate(Box<Expr>),
     Not(Box<Expr>),
     Deref(Box<Expr>),
-    Borrow { mutable: bool, place: Box<Expr> },
+    Borrow {
+        mutable: bool,
+        place: Box<Expr>,
+    },
     Binary(Operator, Box<Expr>, Box<Expr>),
     And(Box<Expr>, Box<Expr>),
     Or(Box<Expr>, Box<Expr>),
-    Assign { operator: Option<Operator>, place: Box<Expr>, value: Box<Expr> },
+    Assign {
+        operator: Option<Operator>,
+        place: Box<Expr>,
+        value: Box<Expr>,
+    },
     Cast(Box<Expr>, Type),
     Call(Path, Vec<Expr>),
     /// The receiver is the first argument.
-    Method { name: String, generics: Vec<Type>, arguments: Vec<Expr> },
+    Method {
+        name: String,
+        generics: Vec<Type>,
+        arguments: Vec<Expr>,
+    },
     Field(Box<Expr>, String),
     Index(Box<Expr>, Box<Expr>),
-    Range { start: Option<Box<Expr>>, end: Option<Box<Expr>>, inclusive: bool },
+    Range {
+        start: Option<Box<Expr>>,
+        end: Option<Box<Expr>>,
+        inclusive: bool,
+    },
     Tuple(Vec<Expr>),
     Array(Vec<Expr>),
     Repeat(Box<Expr>, Type),
     /// `array::from_fn(|index| element)`, or the library's `lanes(..)`, which makes a vector.
-    Generate { vector: bool, index: Box<Pattern>, element: Box<Expr> },
-    Struct { path: Path, fields: Vec<(String, Expr)>, rest: Option<Box<Expr>> },
-    Block { statements: Vec<Statement>, tail: Option<Box<Expr>> },
+    Generate {
+        vector: bool,
+        index: Box<Pattern>,
+        element: Box<Expr>,
+    },
+    Struct {
+        path: Path,
+        fields: Vec<(String, Expr)>,
+        rest: Option<Box<Expr>>,
+    },
+    Block {
+        statements: Vec<Statement>,
+        tail: Option<Box<Expr>>,
+    },
     /// A block that `break` can leave.
     Labelled(Box<Expr>),
-    If { condition: Box<Expr>, accept: Box<Expr>, reject: Option<Box<Expr>> },
+    If {
+        condition: Box<Expr>,
+        accept: Box<Expr>,
+        reject: Option<Box<Expr>>,
+    },
     Let(Box<Pattern>, Box<Expr>),
     Match(Box<Expr>, Vec<Arm>),
     Loop(Box<Expr>),
-    For { pattern: Box<Pattern>, items: Box<Expr>, body: Box<Expr> },
+    For {
+        pattern: Box<Pattern>,
+        items: Box<Expr>,
+        body: Box<Expr>,
+    },
     Break(NodeId, Option<Box<Expr>>),
     Continue(NodeId),
     Return(Option<Box<Expr>>),
     Try(Box<Expr>),
     /// `format` takes `arguments` by position. Without a condition this is `panic!`.
-    Assert { condition: Option<Box<Expr>>, format: String, arguments: Vec<Expr> },
+    Assert {
+        condition: Option<Box<Expr>>,
+        format: String,
+        arguments: Vec<Expr>,
+    },
     Invalid,
 }
 
@@ -283,12 +330,24 @@ pub struct Pattern {
 pub enum PatternKind {
     Wild,
     /// `by_reference` is `Some(true)` for `ref mut`.
-    Bind { local: LocalId, by_reference: Option<bool>, inner: Option<Box<Pattern>> },
+    Bind {
+        local: LocalId,
+        by_reference: Option<bool>,
+        inner: Option<Box<Pattern>>,
+    },
     /// A literal, a constant or a variant.
     Value(Expr),
-    Range { start: Option<Expr>, end: Option<Expr>, inclusive: bool },
+    Range {
+        start: Option<Expr>,
+        end: Option<Expr>,
+        inclusive: bool,
+    },
     /// `open` says that `..` stands for some of the parts.
-    Parts { shape: Shape, parts: Vec<(Selector, Pattern)>, open: bool },
+    Parts {
+        shape: Shape,
+        parts: Vec<(Selector, Pattern)>,
+        open: bool,
+    },
     Deref(Box<Pattern>),
     Or(Vec<Pattern>),
     Invalid,

@@ -53,15 +53,17 @@ fn first_token(mut expr: &syn::Expr) -> Span {
             | syn::Expr::MethodCall(syn::ExprMethodCall { receiver: inner, .. }) => inner,
             syn::Expr::Paren(paren) => return paren.paren_token.span.open(),
             syn::Expr::Unary(unary) => return unary.op.span(),
-            syn::Expr::Path(path) if !path.path.segments.is_empty() => return path.path.segments[0].ident.span(),
+            syn::Expr::Path(path) if !path.path.segments.is_empty() => {
+                return path.path.segments[0].ident.span();
+            }
             other => return other.span(),
         };
     }
 }
 
 fn unwrapped(mut expr: &syn::Expr) -> &syn::Expr {
-    while let syn::Expr::Paren(syn::ExprParen { expr: inner, .. }) | syn::Expr::Group(syn::ExprGroup { expr: inner, .. }) =
-        expr
+    while let syn::Expr::Paren(syn::ExprParen { expr: inner, .. })
+    | syn::Expr::Group(syn::ExprGroup { expr: inner, .. }) = expr
     {
         expr = inner;
     }
@@ -72,7 +74,11 @@ impl Parser<'_> {
     pub(super) fn expr(&mut self, written: &syn::Expr) -> Expr {
         let written = unwrapped(written);
         self.depth += 1;
-        let expr = if self.depth > MAX_DEPTH { self.refuse(first_token(written), too_deep()) } else { self.any_expr(written) };
+        let expr = if self.depth > MAX_DEPTH {
+            self.refuse(first_token(written), too_deep())
+        } else {
+            self.any_expr(written)
+        };
         self.depth -= 1;
         self.remember(written, expr.id);
         let can_fault = match &expr.kind {
@@ -121,7 +127,9 @@ impl Parser<'_> {
                 let (left, right) = (self.boxed(&binary.left), self.boxed(&binary.right));
                 let kind = match operator(&binary.op) {
                     Some((operator, false)) => ExprKind::Binary(operator, left, right),
-                    Some((operator, true)) => ExprKind::Assign { operator: Some(operator), place: left, value: right },
+                    Some((operator, true)) => {
+                        ExprKind::Assign { operator: Some(operator), place: left, value: right }
+                    }
                     None if matches!(binary.op, syn::BinOp::And(_)) => ExprKind::And(left, right),
                     None => ExprKind::Or(left, right),
                 };
@@ -138,16 +146,20 @@ impl Parser<'_> {
             }
             syn::Expr::MethodCall(call) => {
                 let arguments = self.list(std::iter::once(&*call.receiver).chain(&call.args));
-                let generics = call.turbofish.as_ref().map(|list| self.angle_bracketed(list)).unwrap_or_default();
+                let generics =
+                    call.turbofish.as_ref().map(|list| self.angle_bracketed(list)).unwrap_or_default();
                 (call.method.span(), ExprKind::Method { name: name_of(&call.method), generics, arguments })
             }
             syn::Expr::Field(field) => {
                 (field.member.span(), ExprKind::Field(self.boxed(&field.base), member_name(&field.member)))
             }
-            syn::Expr::Index(index) => {
-                (index.bracket_token.span.join(), ExprKind::Index(self.boxed(&index.expr), self.boxed(&index.index)))
+            syn::Expr::Index(index) => (
+                index.bracket_token.span.join(),
+                ExprKind::Index(self.boxed(&index.expr), self.boxed(&index.index)),
+            ),
+            syn::Expr::Cast(cast) => {
+                (cast.as_token.span, ExprKind::Cast(self.boxed(&cast.expr), self.ty(&cast.ty)))
             }
-            syn::Expr::Cast(cast) => (cast.as_token.span, ExprKind::Cast(self.boxed(&cast.expr), self.ty(&cast.ty))),
             _ => return self.rarer_expr(written),
         };
         self.make(span, kind)
@@ -161,7 +173,14 @@ impl Parser<'_> {
                 if matches!(*assign.left, syn::Expr::Tuple(_) | syn::Expr::Array(_) | syn::Expr::Infer(_)) {
                     (span, self.destructuring_assignment(&assign.left, value, span))
                 } else {
-                    (span, ExprKind::Assign { operator: None, place: self.boxed(&assign.left), value: Box::new(value) })
+                    (
+                        span,
+                        ExprKind::Assign {
+                            operator: None,
+                            place: self.boxed(&assign.left),
+                            value: Box::new(value),
+                        },
+                    )
                 }
             }
             syn::Expr::Reference(borrow) => {
@@ -169,28 +188,42 @@ impl Parser<'_> {
                 (borrow.and_token.span, ExprKind::Borrow { mutable: borrow.mutability.is_some(), place })
             }
             syn::Expr::Range(range) => {
-                let (start, end) = (self.optional(range.start.as_deref()), self.optional(range.end.as_deref()));
+                let (start, end) =
+                    (self.optional(range.start.as_deref()), self.optional(range.end.as_deref()));
                 let inclusive = matches!(range.limits, syn::RangeLimits::Closed(_));
                 (range.limits.span(), ExprKind::Range { start, end, inclusive })
             }
-            syn::Expr::Tuple(tuple) => (tuple.paren_token.span.join(), ExprKind::Tuple(self.list(&tuple.elems))),
-            syn::Expr::Array(array) => (array.bracket_token.span.join(), ExprKind::Array(self.list(&array.elems))),
-            syn::Expr::Repeat(repeat) => {
-                (repeat.bracket_token.span.join(), ExprKind::Repeat(self.boxed(&repeat.expr), self.number(&repeat.len)))
+            syn::Expr::Tuple(tuple) => {
+                (tuple.paren_token.span.join(), ExprKind::Tuple(self.list(&tuple.elems)))
             }
+            syn::Expr::Array(array) => {
+                (array.bracket_token.span.join(), ExprKind::Array(self.list(&array.elems)))
+            }
+            syn::Expr::Repeat(repeat) => (
+                repeat.bracket_token.span.join(),
+                ExprKind::Repeat(self.boxed(&repeat.expr), self.number(&repeat.len)),
+            ),
             syn::Expr::Struct(record) => {
                 let path = self.path(record.qself.as_ref(), &record.path);
-                let fields = record.fields.iter().map(|field| (member_name(&field.member), self.expr(&field.expr))).collect();
+                let fields = record
+                    .fields
+                    .iter()
+                    .map(|field| (member_name(&field.member), self.expr(&field.expr)))
+                    .collect();
                 let rest = self.optional(record.rest.as_deref());
                 (self.source.span(path.id), ExprKind::Struct { path, fields, rest })
             }
             syn::Expr::Const(constant) => return self.block(&constant.block),
-            syn::Expr::Try(attempt) => (attempt.question_token.span, ExprKind::Try(self.boxed(&attempt.expr))),
+            syn::Expr::Try(attempt) => {
+                (attempt.question_token.span, ExprKind::Try(self.boxed(&attempt.expr)))
+            }
             syn::Expr::Let(test) => {
                 let value = self.boxed(&test.expr);
                 (test.let_token.span, ExprKind::Let(Box::new(self.pattern(&test.pat, Refutable::Yes)), value))
             }
-            syn::Expr::Return(exit) => (exit.return_token.span, ExprKind::Return(self.optional(exit.expr.as_deref()))),
+            syn::Expr::Return(exit) => {
+                (exit.return_token.span, ExprKind::Return(self.optional(exit.expr.as_deref())))
+            }
             _ => return self.control_flow(written),
         };
         self.make(span, kind)
@@ -205,8 +238,9 @@ impl Parser<'_> {
                 }),
             },
             syn::Expr::If(branch) => {
-                let (condition, accept) =
-                    self.scoped(|parser| (parser.boxed(&branch.cond), Box::new(parser.block(&branch.then_branch))));
+                let (condition, accept) = self.scoped(|parser| {
+                    (parser.boxed(&branch.cond), Box::new(parser.block(&branch.then_branch)))
+                });
                 let reject = self.optional(branch.else_branch.as_ref().map(|(_, reject)| &**reject));
                 self.make(branch.if_token.span, ExprKind::If { condition, accept, reject })
             }
@@ -215,15 +249,20 @@ impl Parser<'_> {
                 let arms = choice.arms.iter().map(|arm| self.arm(arm)).collect();
                 self.make(choice.match_token.span, ExprKind::Match(value, arms))
             }
-            syn::Expr::Loop(repeat) => self.target(repeat.loop_token.span, &repeat.label, true, |parser, _| {
-                ExprKind::Loop(Box::new(parser.block(&repeat.body)))
-            }),
-            syn::Expr::While(repeat) => self.target(repeat.while_token.span, &repeat.label, true, |parser, id| {
-                let span = repeat.while_token.span;
-                let (condition, accept) = (parser.boxed(&repeat.cond), Box::new(parser.block(&repeat.body)));
-                let reject = Some(Box::new(parser.make(span, ExprKind::Break(id, None))));
-                ExprKind::Loop(Box::new(parser.make(span, ExprKind::If { condition, accept, reject })))
-            }),
+            syn::Expr::Loop(repeat) => {
+                self.target(repeat.loop_token.span, &repeat.label, true, |parser, _| {
+                    ExprKind::Loop(Box::new(parser.block(&repeat.body)))
+                })
+            }
+            syn::Expr::While(repeat) => {
+                self.target(repeat.while_token.span, &repeat.label, true, |parser, id| {
+                    let span = repeat.while_token.span;
+                    let (condition, accept) =
+                        (parser.boxed(&repeat.cond), Box::new(parser.block(&repeat.body)));
+                    let reject = Some(Box::new(parser.make(span, ExprKind::Break(id, None))));
+                    ExprKind::Loop(Box::new(parser.make(span, ExprKind::If { condition, accept, reject })))
+                })
+            }
             syn::Expr::ForLoop(repeat) => {
                 let items = self.boxed(&repeat.expr);
                 self.target(repeat.for_token.span, &repeat.label, true, |parser, _| {
@@ -233,20 +272,29 @@ impl Parser<'_> {
             }
             syn::Expr::Break(exit) => {
                 let value = self.optional(exit.expr.as_deref());
-                self.jump(exit.break_token.span, exit.label.as_ref(), false, |target| ExprKind::Break(target, value))
+                self.jump(exit.break_token.span, exit.label.as_ref(), false, |target| {
+                    ExprKind::Break(target, value)
+                })
             }
-            syn::Expr::Continue(next) => self.jump(next.continue_token.span, next.label.as_ref(), true, ExprKind::Continue),
+            syn::Expr::Continue(next) => {
+                self.jump(next.continue_token.span, next.label.as_ref(), true, ExprKind::Continue)
+            }
             syn::Expr::Closure(closure) => {
                 let help = "write a loop, or a `#[device]` function";
                 self.refuse(closure.inputs_begin.span, unsupported("closures", help))
             }
-            syn::Expr::Unsafe(block) => {
-                self.refuse(block.unsafe_token.span, unsupported("`unsafe`", "the optimiser removes needless checks"))
-            }
-            syn::Expr::Async(_) | syn::Expr::Await(_) => {
-                self.refuse(written.span(), unsupported("`async`", "threads wait for each other with `barrier()`"))
-            }
-            _ => self.refuse(written.span(), unsupported("this kind of expression", "see the manual's page on the language")),
+            syn::Expr::Unsafe(block) => self.refuse(
+                block.unsafe_token.span,
+                unsupported("`unsafe`", "the optimiser removes needless checks"),
+            ),
+            syn::Expr::Async(_) | syn::Expr::Await(_) => self.refuse(
+                written.span(),
+                unsupported("`async`", "threads wait for each other with `barrier()`"),
+            ),
+            _ => self.refuse(
+                written.span(),
+                unsupported("this kind of expression", "see the manual's page on the language"),
+            ),
         }
     }
 
@@ -259,7 +307,9 @@ impl Parser<'_> {
 
     fn guarded_pattern(&mut self, pattern: &syn::Pat) -> (super::ast::Pattern, Option<Expr>) {
         match pattern {
-            syn::Pat::Guard(guarded) => (self.pattern(&guarded.pat, Refutable::Yes), Some(self.expr(&guarded.guard))),
+            syn::Pat::Guard(guarded) => {
+                (self.pattern(&guarded.pat, Refutable::Yes), Some(self.expr(&guarded.guard)))
+            }
             _ => (self.pattern(pattern, Refutable::Yes), None),
         }
     }
@@ -278,7 +328,13 @@ impl Parser<'_> {
         Expr { id, kind }
     }
 
-    fn jump(&mut self, span: Span, label: Option<&syn::Lifetime>, loops_only: bool, kind: impl FnOnce(NodeId) -> ExprKind) -> Expr {
+    fn jump(
+        &mut self,
+        span: Span,
+        label: Option<&syn::Lifetime>,
+        loops_only: bool,
+        kind: impl FnOnce(NodeId) -> ExprKind,
+    ) -> Expr {
         let label = label.map(|label| name_of(&label.ident));
         let found = self.body.targets.iter().rev().find(|(name, _, is_loop)| match label {
             Some(_) => *name == label && (*is_loop || !loops_only),
@@ -297,7 +353,9 @@ impl Parser<'_> {
         let (kind, negative) = match literal {
             _ if suffix.is_none() && !literal.suffix().is_empty() => (None, false),
             syn::Lit::Bool(value) => (Some(ExprKind::Bool(value.value)), false),
-            syn::Lit::Byte(byte) => (Some(ExprKind::Integer(byte.value().into(), Some(Primitive::U8))), false),
+            syn::Lit::Byte(byte) => {
+                (Some(ExprKind::Integer(byte.value().into(), Some(Primitive::U8))), false)
+            }
             syn::Lit::Int(value) => {
                 let digits = unsigned(value.base10_digits());
                 let kind = match suffix {
@@ -306,13 +364,17 @@ impl Parser<'_> {
                 };
                 (kind, value.base10_digits().starts_with('-'))
             }
-            syn::Lit::Float(value) => {
-                (Some(ExprKind::Float(unsigned(value.base10_digits()), suffix)), value.base10_digits().starts_with('-'))
-            }
+            syn::Lit::Float(value) => (
+                Some(ExprKind::Float(unsigned(value.base10_digits()), suffix)),
+                value.base10_digits().starts_with('-'),
+            ),
             _ => (None, false),
         };
         let Some(kind) = kind else {
-            return self.refuse(span, unsupported("this literal", "it has `bool` and numbers of up to 64 bits, and no text"));
+            return self.refuse(
+                span,
+                unsupported("this literal", "it has `bool` and numbers of up to 64 bits, and no text"),
+            );
         };
         let value = self.make(span, kind);
         if negative { self.make(span, ExprKind::Negate(Box::new(value))) } else { value }
@@ -325,7 +387,8 @@ impl Parser<'_> {
                 Some(&Name::Local(local)) => return self.make(ident.span(), ExprKind::Local(local)),
                 None if !names_a_type_or_constant(&name) => {
                     let problem = format!("`{name}` is not a variable of this function");
-                    let help = "constants in device code have upper-case names, and functions can only be called";
+                    let help =
+                        "constants in device code have upper-case names, and functions can only be called";
                     return self.leave_to_rustc(ident.span(), with_help(problem, help));
                 }
                 _ => {}
@@ -337,7 +400,10 @@ impl Parser<'_> {
 
     fn call(&mut self, call: &syn::ExprCall) -> Expr {
         let syn::Expr::Path(callee) = unwrapped(&call.func) else {
-            return self.refuse(call.func.span(), unsupported("indirect calls", "call a `#[device]` function by name"));
+            return self.refuse(
+                call.func.span(),
+                unsupported("indirect calls", "call a `#[device]` function by name"),
+            );
         };
         let names: Vec<_> = callee.path.segments.iter().map(|segment| name_of(&segment.ident)).collect();
         let names: Vec<_> = names.iter().map(String::as_str).collect();
@@ -367,7 +433,13 @@ impl Parser<'_> {
         self.make(span, kind)
     }
 
-    pub(super) fn matches_macro(&mut self, span: Span, value: &syn::Expr, pattern: &syn::Pat, guard: Option<&syn::Expr>) -> Expr {
+    pub(super) fn matches_macro(
+        &mut self,
+        span: Span,
+        value: &syn::Expr,
+        pattern: &syn::Pat,
+        guard: Option<&syn::Expr>,
+    ) -> Expr {
         let value = self.boxed(value);
         let kind = self.scoped(|parser| {
             let pattern = Box::new(parser.pattern(pattern, Refutable::Yes));

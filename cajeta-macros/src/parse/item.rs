@@ -5,13 +5,15 @@ use syn::spanned::Spanned;
 use syn::visit::Visit;
 
 use super::ast::{
-    Enum, Expr, Function, Generic, Impl, Item, ItemKind, NodeId, Parameter, Role, Struct, Type, TypeKind, Variant,
+    Enum, Expr, Function, Generic, Impl, Item, ItemKind, NodeId, Parameter, Role, Struct, Type, TypeKind,
+    Variant,
 };
 use super::pattern::Refutable;
 use super::{Dialect, Name, Parser, Primitive, name_of};
 use crate::diagnostic::with_help;
 
-const OPERATOR_TRAITS: [&str; 10] = ["Add", "Sub", "Mul", "Div", "Rem", "BitAnd", "BitOr", "BitXor", "Shl", "Shr"];
+const OPERATOR_TRAITS: [&str; 10] =
+    ["Add", "Sub", "Mul", "Div", "Rem", "BitAnd", "BitOr", "BitXor", "Shl", "Shr"];
 const OTHER_TRAITS: [&str; 5] = ["Neg", "Not", "PartialEq", "Default", "From"];
 
 /// An `impl` of any other trait, such as `Display`, is for the host alone.
@@ -43,10 +45,11 @@ fn derives(attributes: &[syn::Attribute]) -> Vec<String> {
     listed(attributes, "derive").iter().map(|derive| last_name(derive.path())).collect()
 }
 
-fn c_alignment(attributes: &[syn::Attribute]) -> Option<u32> {
+pub fn c_alignment(attributes: &[syn::Attribute]) -> Option<u32> {
     let hints = listed(attributes, "repr");
     let has = |name| hints.iter().any(|hint| hint.path().is_ident(name));
-    let alignments = hints.iter().filter_map(|hint| hint.require_list().ok()?.parse_args::<syn::LitInt>().ok());
+    let alignments =
+        hints.iter().filter_map(|hint| hint.require_list().ok()?.parse_args::<syn::LitInt>().ok());
     let alignment = alignments.filter_map(|number| number.base10_parse().ok()).fold(1, u32::max);
     ((has("C") || has("transparent")) && !has("packed")).then_some(alignment)
 }
@@ -95,10 +98,11 @@ impl<'a> Parser<'a> {
         let self_ty = self.ty(&block.self_ty);
         self.owner = Some((self.unit.impls.len(), block));
         let trait_path = block.trait_.as_ref().map(|(path, _)| path);
-        let trait_argument = match trait_path.and_then(|path| path.segments.last()).map(|last| &last.arguments) {
-            Some(syn::PathArguments::AngleBracketed(list)) => self.angle_bracketed(list).pop(),
-            _ => None,
-        };
+        let trait_argument =
+            match trait_path.and_then(|path| path.segments.last()).map(|last| &last.arguments) {
+                Some(syn::PathArguments::AngleBracketed(list)) => self.angle_bracketed(list).pop(),
+                _ => None,
+            };
         let trait_name = trait_path.map(last_name);
         self.unit.impls.push(Impl { generics: shared_generics, self_ty, trait_name, trait_argument });
         for member in &block.items {
@@ -129,7 +133,9 @@ impl Parser<'_> {
 
     fn define(&mut self, index: usize, item: &syn::Item) {
         self.unit.items[index].kind = match item {
-            syn::Item::Fn(f) => ItemKind::Function(self.function(&f.attrs, is_public(&f.vis), &f.sig, &f.block)),
+            syn::Item::Fn(f) => {
+                ItemKind::Function(self.function(&f.attrs, is_public(&f.vis), &f.sig, &f.block))
+            }
             syn::Item::Const(constant) => return self.define_constant(index, constant),
             syn::Item::Type(alias) => {
                 self.declare_generics(&alias.generics);
@@ -138,8 +144,14 @@ impl Parser<'_> {
             syn::Item::Struct(record) => {
                 self.declare_generics(&record.generics);
                 let fields = record.fields.members().zip(&record.fields);
-                let fields = fields.map(|(name, field)| (super::pattern::member_name(&name), self.ty(&field.ty))).collect();
-                ItemKind::Struct(Struct { fields, c_alignment: c_alignment(&record.attrs), derives: derives(&record.attrs) })
+                let fields = fields
+                    .map(|(name, field)| (super::pattern::member_name(&name), self.ty(&field.ty)))
+                    .collect();
+                ItemKind::Struct(Struct {
+                    fields,
+                    c_alignment: c_alignment(&record.attrs),
+                    derives: derives(&record.attrs),
+                })
             }
             syn::Item::Enum(choice) => {
                 let variants = choice.variants.iter().map(|variant| self.variant(variant)).collect();
@@ -167,7 +179,9 @@ impl Parser<'_> {
                 syn::GenericParam::Lifetime(_) => continue,
                 syn::GenericParam::Type(parameter) => {
                     let bounds = parameter.bounds.iter().filter_map(|bound| match bound {
-                        syn::TypeParamBound::Trait(bound) if self.dialect == Dialect::Library => Some(last_name(&bound.path)),
+                        syn::TypeParamBound::Trait(bound) if self.dialect == Dialect::Library => {
+                            Some(last_name(&bound.path))
+                        }
                         _ => None,
                     });
                     let bounds = bounds.collect();
@@ -177,10 +191,20 @@ impl Parser<'_> {
                 syn::GenericParam::Const(parameter) => {
                     let ty = Primitive::named(&quote::ToTokens::to_token_stream(&parameter.ty).to_string());
                     if ty.is_none() {
-                        self.unsupported(parameter.ty.span(), "this type of const parameter", "use an integer or `bool`");
+                        self.unsupported(
+                            parameter.ty.span(),
+                            "this type of const parameter",
+                            "use an integer or `bool`",
+                        );
                     }
                     let default = parameter.default.as_ref().map(|(_, value)| self.number(value));
-                    Generic { name: name_of(&parameter.ident), is_const: true, bounds: Vec::new(), default, ty }
+                    Generic {
+                        name: name_of(&parameter.ident),
+                        is_const: true,
+                        bounds: Vec::new(),
+                        default,
+                        ty,
+                    }
                 }
             };
             self.generics.push(generic);
@@ -195,7 +219,8 @@ impl Parser<'_> {
 
     fn constant_item(&mut self, ident: &Ident, public: bool, ty: &syn::Type, value: &syn::Expr) -> usize {
         let id = self.node(ident.span());
-        let index = self.with_body(id, name_of(ident), |parser| (Vec::new(), parser.ty(ty), parser.expr(value)));
+        let index =
+            self.with_body(id, name_of(ident), |parser| (Vec::new(), parser.ty(ty), parser.expr(value)));
         self.unit.functions[index].public = public;
         index
     }
@@ -212,7 +237,12 @@ impl Parser<'_> {
     }
 
     /// Adds a constant, which [`Self::function`] may then turn into more.
-    fn with_body(&mut self, id: NodeId, name: String, parse: impl FnOnce(&mut Self) -> (Vec<Parameter>, Type, Expr)) -> usize {
+    fn with_body(
+        &mut self,
+        id: NodeId,
+        name: String,
+        parse: impl FnOnce(&mut Self) -> (Vec<Parameter>, Type, Expr),
+    ) -> usize {
         let outer_body = std::mem::take(&mut self.body);
         let has_locals = self.names.iter().any(|(_, name)| matches!(name, Name::Local(_)));
         let outer_names = has_locals.then(|| self.names.clone());
@@ -240,7 +270,13 @@ impl Parser<'_> {
         self.unit.functions.len() - 1
     }
 
-    fn function(&mut self, attributes: &[syn::Attribute], public: bool, signature: &syn::Signature, block: &syn::Block) -> usize {
+    fn function(
+        &mut self,
+        attributes: &[syn::Attribute],
+        public: bool,
+        signature: &syn::Signature,
+        block: &syn::Block,
+    ) -> usize {
         if let Some(keyword) = signature.asyncness {
             self.unsupported(keyword.span, "`async`", "threads wait for each other with `barrier()`");
         }
@@ -254,7 +290,9 @@ impl Parser<'_> {
             let parameters = signature.inputs.iter().map(|input| parser.parameter(input)).collect();
             let result = match &signature.output {
                 syn::ReturnType::Type(_, ty) => parser.ty(ty),
-                syn::ReturnType::Default => parser.make_type(signature.ident.span(), TypeKind::Tuple(Vec::new())),
+                syn::ReturnType::Default => {
+                    parser.make_type(signature.ident.span(), TypeKind::Tuple(Vec::new()))
+                }
             };
             (parameters, result, parser.block(block))
         });
@@ -275,14 +313,20 @@ impl Parser<'_> {
         let receiver = match input {
             syn::FnArg::Receiver(receiver) => receiver,
             syn::FnArg::Typed(typed) => {
-                return Parameter { ty: self.ty(&typed.ty), pattern: self.pattern(&typed.pat, Refutable::No) };
+                return Parameter {
+                    ty: self.ty(&typed.ty),
+                    pattern: self.pattern(&typed.pat, Refutable::No),
+                };
             }
         };
         let span = receiver.self_token.span;
         let own_type = |parser: &mut Self| match parser.owner {
             Some((_, owner)) => parser.ty(&owner.self_ty),
             None => {
-                parser.error(span, with_help("this function takes `self`", "put its type and `impl` in a `#[device] mod`"));
+                parser.error(
+                    span,
+                    with_help("this function takes `self`", "put its type and `impl` in a `#[device] mod`"),
+                );
                 parser.make_type(span, TypeKind::Invalid)
             }
         };

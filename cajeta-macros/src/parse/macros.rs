@@ -8,12 +8,13 @@ use syn::spanned::Spanned;
 use super::ast::{Expr, ExprKind, LocalId, Operator};
 use super::{Parser, name_of, unsupported};
 
-/// What `assert!` says when it is given no message.
-pub fn assertion_message(call: &syn::Macro) -> String {
-    format!("assertion failed: {}", call.tokens.to_string().trim_end_matches([',', ' ']).replace('\n', " "))
+/// What `assert!` says when it is given no message, as a format string.
+pub fn assertion_format(call: &syn::Macro) -> String {
+    let condition = call.tokens.to_string().replace('\n', " ").replace('{', "{{").replace('}', "}}");
+    format!("assertion failed: {}", condition.trim_end_matches([',', ' ']))
 }
 
-fn matches_arguments(input: ParseStream) -> syn::Result<(Vec<syn::Expr>, syn::Pat)> {
+pub fn matches_arguments(input: ParseStream) -> syn::Result<(Vec<syn::Expr>, syn::Pat)> {
     let mut exprs = vec![input.parse()?];
     input.parse::<syn::Token![,]>()?;
     let pattern = syn::Pat::parse_multi_with_leading_vert(input)?;
@@ -36,22 +37,26 @@ impl Parser<'_> {
         let span = call.path.span();
         let name = call.path.segments.last().map(|last| name_of(&last.ident)).unwrap_or_default();
         let parsed = match name.strip_prefix("debug_").unwrap_or(&name) {
-            "matches" => call.parse_body_with(matches_arguments).map(|(exprs, pattern)| {
-                (self.matches_macro(span, &exprs[0], &pattern, exprs.get(1)), exprs)
-            }),
-            plain @ ("assert" | "assert_eq" | "assert_ne" | "panic" | "unreachable" | "todo" | "unimplemented") => {
-                call.parse_body_with(Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated).and_then(|list| {
+            "matches" => call
+                .parse_body_with(matches_arguments)
+                .map(|(exprs, pattern)| (self.matches_macro(span, &exprs[0], &pattern, exprs.get(1)), exprs)),
+            plain @ ("assert" | "assert_eq" | "assert_ne" | "panic" | "unreachable" | "todo"
+            | "unimplemented") => call
+                .parse_body_with(Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated)
+                .and_then(|list| {
                     let exprs: Vec<_> = list.into_iter().collect();
                     let kind = self.fault(plain, call, &exprs)?;
                     Ok((self.make(span, kind), exprs))
-                })
-            }
+                }),
             "print" | "println" | "eprint" | "eprintln" | "dbg" => {
                 let help = "write the value to a buffer, or put it in the message of an `assert!`";
                 return self.refuse(span, unsupported(&format!("`{name}!`: a GPU cannot print"), help));
             }
             "vec" | "format" => {
-                return self.refuse(span, unsupported(&format!("`{name}!`: a GPU thread has no heap"), "use an array"));
+                return self.refuse(
+                    span,
+                    unsupported(&format!("`{name}!`: a GPU thread has no heap"), "use an array"),
+                );
             }
             _ => {
                 let what = format!("`{name}!`: macros are not yet expanded when a kernel is translated");
@@ -76,12 +81,18 @@ impl Parser<'_> {
         let span = call.path.span();
         let (condition, Message { format, arguments }) = match (name, exprs) {
             ("assert", [condition]) => {
-                let format = assertion_message(call).replace('{', "{{").replace('}', "}}");
+                let format = assertion_format(call);
                 (Some(self.boxed(condition)), Message { format, arguments: Vec::new() })
             }
-            ("assert", [condition, message @ ..]) => (Some(self.boxed(condition)), self.message("", message)?),
-            ("assert_eq", [left, right, message @ ..]) => return self.comparison(span, "==", [left, right], message),
-            ("assert_ne", [left, right, message @ ..]) => return self.comparison(span, "!=", [left, right], message),
+            ("assert", [condition, message @ ..]) => {
+                (Some(self.boxed(condition)), self.message("", message)?)
+            }
+            ("assert_eq", [left, right, message @ ..]) => {
+                return self.comparison(span, "==", [left, right], message);
+            }
+            ("assert_ne", [left, right, message @ ..]) => {
+                return self.comparison(span, "!=", [left, right], message);
+            }
             ("panic", []) => (None, self.message("explicit panic", exprs)?),
             ("panic", _) => (None, self.message("", exprs)?),
             ("unreachable", _) => (None, self.message("internal error: entered unreachable code", exprs)?),
@@ -92,7 +103,13 @@ impl Parser<'_> {
         Ok(ExprKind::Assert { condition, format, arguments })
     }
 
-    fn comparison(&mut self, span: Span, sign: &str, sides: [&syn::Expr; 2], message: &[syn::Expr]) -> syn::Result<ExprKind> {
+    fn comparison(
+        &mut self,
+        span: Span,
+        sign: &str,
+        sides: [&syn::Expr; 2],
+        message: &[syn::Expr],
+    ) -> syn::Result<ExprKind> {
         let mut statements = Vec::new();
         let sides = sides.map(|side| {
             let (local, value) = (self.new_local("side".to_owned(), false, span), self.expr(side));
@@ -100,7 +117,8 @@ impl Parser<'_> {
             statements.push(self.synthetic_let(pattern, value));
             local
         });
-        let Message { mut format, mut arguments } = self.message(&format!("assertion `left {sign} right` failed"), message)?;
+        let Message { mut format, mut arguments } =
+            self.message(&format!("assertion `left {sign} right` failed"), message)?;
         format += &format!("\n  left: {{{}:?}}\n right: {{{}:?}}", arguments.len(), arguments.len() + 1);
         let mut read = |local: LocalId| self.make(span, ExprKind::Local(local));
         arguments.extend(sides.map(&mut read));
@@ -120,7 +138,9 @@ impl Parser<'_> {
         let mut names = Vec::new();
         for argument in rest {
             let (name, value) = match argument {
-                syn::Expr::Assign(named) => (quote::ToTokens::to_token_stream(&named.left).to_string(), &*named.right),
+                syn::Expr::Assign(named) => {
+                    (quote::ToTokens::to_token_stream(&named.left).to_string(), &*named.right)
+                }
                 value => (String::new(), value),
             };
             names.push(name);

@@ -17,13 +17,13 @@ use std::any::TypeId;
 use std::collections::HashMap;
 
 use ast::{Expr, ExprKind, Generic, Local, LocalId, NodeId, Unit};
-pub use nesting::limit_nesting;
+pub use item::{c_alignment, is_device_trait};
+pub use macros::{assertion_format, matches_arguments};
+use nesting::limit_nesting;
 pub use options::Options;
 pub use primitive::Primitive;
-pub use statement::is_shared;
-pub use item::is_device_trait;
-pub use macros::assertion_message;
 use proc_macro2::{Ident, Span};
+pub use statement::is_shared;
 use syn::ext::IdentExt;
 
 use crate::diagnostic::{Diagnostic, with_help};
@@ -56,6 +56,8 @@ pub struct Source {
     pub nodes: HashMap<(usize, TypeId), NodeId>,
     /// The arguments of each `assert!` and its kin, which syn leaves as tokens.
     pub macro_arguments: HashMap<NodeId, Vec<syn::Expr>>,
+    /// The variable that each use names, and that each `#[shared] let` declares.
+    pub variables: HashMap<NodeId, LocalId>,
     /// [`Unit::references`] as written.
     pub references: Vec<syn::Path>,
     /// Names that were taken for new variables where Rust would prefer a constant.
@@ -74,6 +76,11 @@ impl Source {
 
 fn address<T: 'static>(syntax: &T) -> (usize, TypeId) {
     (std::ptr::from_ref(syntax).addr(), TypeId::of::<T>())
+}
+
+pub fn single_item(tokens: proc_macro2::TokenStream) -> syn::Result<syn::Item> {
+    limit_nesting(&tokens)?;
+    syn::parse2(tokens)
 }
 
 /// `items` must stay where they are for as long as [`Source::node_of`] is used.
@@ -123,7 +130,7 @@ struct Body {
     targets: Vec<(Option<String>, NodeId, bool)>,
 }
 
-fn name_of(ident: &Ident) -> String {
+pub fn name_of(ident: &Ident) -> String {
     match ident.unraw().to_string() {
         name if name == "$crate" => "crate".to_owned(),
         name => name,
@@ -144,7 +151,11 @@ impl Parser<'_> {
     }
 
     fn make(&mut self, span: Span, kind: ExprKind) -> Expr {
-        Expr { id: self.node(span), kind }
+        let id = self.node(span);
+        if let (ExprKind::Local(local), Dialect::User) = (&kind, self.dialect) {
+            self.source.variables.insert(id, *local);
+        }
+        Expr { id, kind }
     }
 
     fn error(&mut self, span: Span, message: impl Into<String>) {

@@ -7,7 +7,7 @@ use super::{Dialect, Name, Parser, Primitive, name_of};
 
 const HEAP_TYPES: [&str; 11] =
     ["Vec", "String", "Box", "Rc", "Arc", "HashMap", "HashSet", "BTreeMap", "BTreeSet", "VecDeque", "Cow"];
-const OTHER_STD_TYPES: [&str; 9] = ["str", "char", "u128", "i128", "Result", "Ok", "Err", "Cell", "RefCell"];
+const OTHER_STD_TYPES: [&str; 7] = ["str", "char", "u128", "i128", "Result", "Cell", "RefCell"];
 
 /// Rust's naming conventions tell `Type::member` from `module::item`.
 pub(super) fn names_a_type_or_constant(name: &str) -> bool {
@@ -34,7 +34,8 @@ impl Parser<'_> {
                 let names: Vec<_> = segments.iter().map(|segment| name_of(&segment.ident)).collect();
                 let is_item = |at: &usize| {
                     let in_consts = names.get(at + 1).is_some_and(|next| next == "consts");
-                    names_a_type_or_constant(&names[*at]) || (Primitive::named(&names[*at]).is_some() && !in_consts)
+                    names_a_type_or_constant(&names[*at])
+                        || (Primitive::named(&names[*at]).is_some() && !in_consts)
                 };
                 let Some(last) = (0..names.len()).find(is_item).or(names.len().checked_sub(1)) else {
                     return invalid;
@@ -94,8 +95,11 @@ impl Parser<'_> {
         if let Some(known) = self.unit.references.iter().position(|known| known.segments == names) {
             return Root::Reference(known);
         }
-        let segments = path.segments.iter().take(names.len()).map(|s| syn::PathSegment::from(s.ident.clone()));
-        self.source.references.push(syn::Path { leading_colon: path.leading_colon, segments: segments.collect() });
+        let segments =
+            path.segments.iter().take(names.len()).map(|s| syn::PathSegment::from(s.ident.clone()));
+        self.source
+            .references
+            .push(syn::Path { leading_colon: path.leading_colon, segments: segments.collect() });
         self.unit.references.push(Reference { node: id, segments: names.to_vec() });
         Root::Reference(self.unit.references.len() - 1)
     }
@@ -109,7 +113,8 @@ impl Parser<'_> {
             let help = "use an array, or a slice of a `KernelBuffer`";
             self.unsupported(ident.span(), &format!("`{name}`: a GPU thread has no heap"), help);
         } else if OTHER_STD_TYPES.contains(&name) {
-            let help = "it has numbers of up to 64 bits, `bool`, `Option`, tuples, arrays and `#[device]` types";
+            let help =
+                "it has numbers of up to 64 bits, `bool`, `Option`, tuples, arrays and `#[device]` types";
             self.unsupported(ident.span(), &format!("`{name}`"), help);
         } else if name == "Self" {
             self.unsupported(ident.span(), "`Self` here", "write the type's name");
@@ -173,25 +178,37 @@ impl Parser<'_> {
             }
             syn::Type::Reference(reference) => {
                 let target = Box::new(self.ty(&reference.elem));
-                (self.source.span(target.id), TypeKind::Reference { mutable: reference.mutability.is_some(), target })
+                (
+                    self.source.span(target.id),
+                    TypeKind::Reference { mutable: reference.mutability.is_some(), target },
+                )
             }
-            syn::Type::Slice(slice) => (slice.bracket_token.span.join(), TypeKind::Slice(Box::new(self.ty(&slice.elem)))),
+            syn::Type::Slice(slice) => {
+                (slice.bracket_token.span.join(), TypeKind::Slice(Box::new(self.ty(&slice.elem))))
+            }
             syn::Type::Array(array) => {
                 let kind = TypeKind::Array(Box::new(self.ty(&array.elem)), Box::new(self.number(&array.len)));
                 (array.bracket_token.span.join(), kind)
             }
-            syn::Type::Tuple(tuple) => {
-                (tuple.paren_token.span.join(), TypeKind::Tuple(tuple.elems.iter().map(|part| self.ty(part)).collect()))
-            }
+            syn::Type::Tuple(tuple) => (
+                tuple.paren_token.span.join(),
+                TypeKind::Tuple(tuple.elems.iter().map(|part| self.ty(part)).collect()),
+            ),
             syn::Type::Never(never) => (never.bang_token.span, TypeKind::Never),
             syn::Type::Infer(infer) => (infer.underscore_token.span, TypeKind::Infer),
-            syn::Type::TraitObject(_) => {
-                refuse(self, "trait objects: a GPU has no indirect calls", "use a generic function, or `match` on an enum")
+            syn::Type::TraitObject(_) => refuse(
+                self,
+                "trait objects: a GPU has no indirect calls",
+                "use a generic function, or `match` on an enum",
+            ),
+            syn::Type::FnPtr(_) => refuse(
+                self,
+                "function pointers: a GPU has no indirect calls",
+                "pass an enum and `match` on it",
+            ),
+            syn::Type::ImplTrait(_) => {
+                refuse(self, "`impl Trait`", "name a type parameter, as in `fn f<T: Copy>(x: T)`")
             }
-            syn::Type::FnPtr(_) => {
-                refuse(self, "function pointers: a GPU has no indirect calls", "pass an enum and `match` on it")
-            }
-            syn::Type::ImplTrait(_) => refuse(self, "`impl Trait`", "name a type parameter, as in `fn f<T: Copy>(x: T)`"),
             syn::Type::Ptr(_) => refuse(self, "raw pointers", "use a reference or a slice"),
             _ => refuse(self, "this kind of type", "write the type out"),
         };

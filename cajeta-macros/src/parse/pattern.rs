@@ -48,25 +48,31 @@ impl Parser<'_> {
             syn::Pat::Wild(wild) => (wild.underscore_token.span, PatternKind::Wild),
             syn::Pat::Ident(name) => (name.ident.span(), self.name_pattern(name, context)),
             syn::Pat::Lit(literal) => (literal.lit.span(), PatternKind::Value(self.literal(&literal.lit))),
-            syn::Pat::Path(path) => (path.span(), PatternKind::Value(self.constant(path.qself.as_ref(), &path.path))),
+            syn::Pat::Path(path) => {
+                (path.span(), PatternKind::Value(self.constant(path.qself.as_ref(), &path.path)))
+            }
             syn::Pat::Range(range) => {
                 let start = range.start.as_ref().map(|start| self.expr(start));
                 let end = range.end.as_ref().map(|end| self.expr(end));
                 let inclusive = matches!(range.limits, syn::RangeLimits::Closed(_));
                 (range.limits.span(), PatternKind::Range { start, end, inclusive })
             }
-            syn::Pat::Reference(reference) => {
-                (reference.and_token.span, PatternKind::Deref(Box::new(self.subpattern(&reference.pat, context))))
-            }
-            syn::Pat::Or(or) => {
-                (or.span(), PatternKind::Or(or.cases.iter().map(|case| self.subpattern(case, context)).collect()))
-            }
-            syn::Pat::Tuple(tuple) => {
-                (tuple.paren_token.span.join(), self.sequence(Shape::Tuple, tuple.elems.iter().collect(), context))
-            }
-            syn::Pat::Slice(slice) => {
-                (slice.bracket_token.span.join(), self.sequence(Shape::Array, slice.elems.iter().collect(), context))
-            }
+            syn::Pat::Reference(reference) => (
+                reference.and_token.span,
+                PatternKind::Deref(Box::new(self.subpattern(&reference.pat, context))),
+            ),
+            syn::Pat::Or(or) => (
+                or.span(),
+                PatternKind::Or(or.cases.iter().map(|case| self.subpattern(case, context)).collect()),
+            ),
+            syn::Pat::Tuple(tuple) => (
+                tuple.paren_token.span.join(),
+                self.sequence(Shape::Tuple, tuple.elems.iter().collect(), context),
+            ),
+            syn::Pat::Slice(slice) => (
+                slice.bracket_token.span.join(),
+                self.sequence(Shape::Array, slice.elems.iter().collect(), context),
+            ),
             syn::Pat::TupleStruct(tuple) => {
                 let shape = Shape::Named(self.path(tuple.qself.as_ref(), &tuple.path));
                 (tuple.path.span(), self.sequence(shape, tuple.elems.iter().collect(), context))
@@ -74,11 +80,16 @@ impl Parser<'_> {
             syn::Pat::Struct(record) => {
                 let shape = Shape::Named(self.path(record.qself.as_ref(), &record.path));
                 let fields = record.fields.iter();
-                let parts = fields.map(|f| (Selector::Name(member_name(&f.member)), self.subpattern(&f.pat, context)));
+                let parts = fields
+                    .map(|f| (Selector::Name(member_name(&f.member)), self.subpattern(&f.pat, context)));
                 (record.path.span(), PatternKind::Parts { shape, parts: parts.collect(), open: true })
             }
             _ => {
-                self.unsupported(pattern.span(), "this kind of pattern", "bind the whole value and take it apart");
+                self.unsupported(
+                    pattern.span(),
+                    "this kind of pattern",
+                    "bind the whole value and take it apart",
+                );
                 (pattern.span(), PatternKind::Invalid)
             }
         };
@@ -95,7 +106,8 @@ impl Parser<'_> {
         let mut parts = Vec::new();
         for (at, part) in written.iter().enumerate().filter(|(at, _)| Some(*at) != rest) {
             let after_rest = rest.is_some_and(|rest| at > rest);
-            let selector = if after_rest { Selector::FromEnd(written.len() - at) } else { Selector::FromStart(at) };
+            let selector =
+                if after_rest { Selector::FromEnd(written.len() - at) } else { Selector::FromStart(at) };
             parts.push((selector, self.subpattern(part, context)));
         }
         PatternKind::Parts { shape, parts, open: rest.is_some() }
@@ -125,7 +137,9 @@ impl Parser<'_> {
         if let Some(Name::Local(shadowed)) = self.lookup(&name).filter(|_| self.dialect == Dialect::User)
             && hygiene(self.body.spans[shadowed.0]) != hygiene(ident.span())
         {
-            let problem = format!("a macro and its caller each declare `{name}`, and device code cannot keep them apart");
+            let problem = format!(
+                "a macro and its caller each declare `{name}`, and device code cannot keep them apart"
+            );
             self.error(ident.span(), with_help(problem, "rename one of them"));
         }
         let local = self.new_local(name.clone(), mutable, ident.span());

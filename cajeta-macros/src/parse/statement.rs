@@ -42,13 +42,19 @@ impl Parser<'_> {
         let mut constants = Vec::new();
         for statement in &block.stmts {
             match statement {
-                syn::Stmt::Item(syn::Item::Const(item)) => constants.push((self.declare_item(&item.ident, false), item)),
+                syn::Stmt::Item(syn::Item::Const(item)) => {
+                    constants.push((self.declare_item(&item.ident, false), item))
+                }
                 syn::Stmt::Item(syn::Item::Use(item)) => {
                     let start = syn::Path { leading_colon: item.leading_colon, segments: Default::default() };
                     self.import(start, &item.tree);
                 }
                 syn::Stmt::Item(item) => {
-                    self.unsupported(item.span(), "items inside a body", "move it out and mark it `#[device]`");
+                    self.unsupported(
+                        item.span(),
+                        "items inside a body",
+                        "move it out and mark it `#[device]`",
+                    );
                     if let syn::Item::Fn(syn::ItemFn { sig: syn::Signature { ident, .. }, .. })
                     | syn::Item::Struct(syn::ItemStruct { ident, .. }) = item
                     {
@@ -71,9 +77,15 @@ impl Parser<'_> {
                 path.segments.push(step.ident.clone().into());
                 return self.import(path, &step.tree);
             }
-            syn::UseTree::Group(group) => return group.items.iter().for_each(|tree| self.import(path.clone(), tree)),
+            syn::UseTree::Group(group) => {
+                return group.items.iter().for_each(|tree| self.import(path.clone(), tree));
+            }
             syn::UseTree::Glob(glob) => {
-                return self.unsupported(glob.span(), "a glob import inside a body", "import each item by name");
+                return self.unsupported(
+                    glob.span(),
+                    "a glob import inside a body",
+                    "import each item by name",
+                );
             }
             syn::UseTree::Name(name) => (&name.ident, None),
             syn::UseTree::Rename(rename) => (&rename.ident, Some(&rename.rename)),
@@ -92,7 +104,8 @@ impl Parser<'_> {
             pattern => (pattern, None),
         };
         let value = local.init.as_ref().map(|init| self.expr(&init.expr));
-        let otherwise = local.init.as_ref().and_then(|init| init.diverge.as_ref()).map(|(_, block)| self.expr(block));
+        let otherwise =
+            local.init.as_ref().and_then(|init| init.diverge.as_ref()).map(|(_, block)| self.expr(block));
         let pattern = self.pattern(pattern, if otherwise.is_some() { Refutable::Yes } else { Refutable::No });
         let span = self.source.span(pattern.id);
         let mut shared = local.attrs.iter().any(is_shared);
@@ -103,16 +116,29 @@ impl Parser<'_> {
         }
         let id = self.node(span);
         self.remember(local, id);
+        self.source.variables.extend(pattern.variable().filter(|_| shared).map(|variable| (id, variable)));
         Declaration { id, shared, pattern, ty, value, otherwise }
     }
 
     pub(super) fn synthetic_let(&mut self, pattern: Pattern, value: Expr) -> Statement {
         let id = self.node(self.source.span(pattern.id));
-        Statement::Let(Box::new(Declaration { id, shared: false, pattern, ty: None, value: Some(value), otherwise: None }))
+        Statement::Let(Box::new(Declaration {
+            id,
+            shared: false,
+            pattern,
+            ty: None,
+            value: Some(value),
+            otherwise: None,
+        }))
     }
 
     /// `(a, b) = value` as `{ let (x, y) = value; a = x; b = y; }`.
-    pub(super) fn destructuring_assignment(&mut self, target: &syn::Expr, value: Expr, span: Span) -> ExprKind {
+    pub(super) fn destructuring_assignment(
+        &mut self,
+        target: &syn::Expr,
+        value: Expr,
+        span: Span,
+    ) -> ExprKind {
         let mut statements = Vec::new();
         let pattern = self.assignee(target, span, &mut statements);
         statements.insert(0, self.synthetic_let(pattern, value));
@@ -126,13 +152,18 @@ impl Parser<'_> {
             syn::Expr::Infer(_) => return Pattern { id: self.node(span), kind: PatternKind::Wild },
             place => {
                 let local = self.new_local("part".to_owned(), false, span);
-                let (place, value) = (Box::new(self.expr(place)), Box::new(self.make(span, ExprKind::Local(local))));
-                assignments.push(Statement::Expr(self.make(span, ExprKind::Assign { operator: None, place, value })));
+                let (place, value) =
+                    (Box::new(self.expr(place)), Box::new(self.make(span, ExprKind::Local(local))));
+                assignments.push(Statement::Expr(
+                    self.make(span, ExprKind::Assign { operator: None, place, value }),
+                ));
                 return self.binding(local, span);
             }
         };
         let parts = parts.iter().enumerate();
-        let parts = parts.map(|(at, part)| (Selector::FromStart(at), self.assignee(part, span, assignments))).collect();
+        let parts = parts
+            .map(|(at, part)| (Selector::FromStart(at), self.assignee(part, span, assignments)))
+            .collect();
         Pattern { id: self.node(span), kind: PatternKind::Parts { shape, parts, open: false } }
     }
 }

@@ -19,7 +19,7 @@ struct Group {
     /// What each thread offers its subgroup in this round, and what it offered in the last.
     offered: Vec<u32>,
     received: Vec<u32>,
-    variables: Vec<(usize, Rc<dyn Any>)>,
+    declared: Option<Rc<dyn Any>>,
 }
 
 thread_local! {
@@ -37,7 +37,7 @@ impl<F: Future<Output = ()>> Threads<F> {
     pub fn new(size: UVec3) -> Self {
         let count = size.element_product();
         let words = vec![0; count as usize];
-        GROUP.set(Group { offered: words.clone(), received: words, variables: Vec::new() });
+        GROUP.set(Group { offered: words.clone(), received: words, declared: None });
         Self { size, threads: (0..count).map(|index| (position(index, size), Box::pin(None))).collect() }
     }
 
@@ -57,7 +57,6 @@ impl<F: Future<Output = ()>> Threads<F> {
             }
             GROUP.with_borrow_mut(|group| std::mem::swap(&mut group.offered, &mut group.received));
         }
-        GROUP.with_borrow_mut(|group| group.variables.clear());
     }
 }
 
@@ -99,15 +98,12 @@ pub(crate) fn exchange<T>(
     }
 }
 
-/// The running group's value for `key`, which the first thread to ask makes.
-pub fn group_local<T: 'static>(key: usize, init: impl FnOnce() -> T) -> Rc<T> {
-    let found = GROUP.with_borrow(|group| {
-        let mut with_key = group.variables.iter().filter(|variable| variable.0 == key);
-        with_key.find_map(|(_, value)| value.clone().downcast().ok())
-    });
-    found.unwrap_or_else(|| {
-        let value = Rc::new(init());
-        GROUP.with_borrow_mut(|group| group.variables.push((key, value.clone())));
-        value
-    })
+/// The variable that the group declares in this round. The first thread makes it.
+pub(super) fn declare<T: 'static>(make: impl FnOnce() -> T) -> Rc<T> {
+    if local_index() == 0 {
+        let variable = Rc::new(make());
+        GROUP.with_borrow_mut(|group| group.declared = Some(variable));
+    }
+    let variable = GROUP.with_borrow(|group| group.declared.clone()?.downcast().ok());
+    variable.expect("all threads of a group declare a shared variable together")
 }

@@ -4,6 +4,7 @@ pub(crate) mod group;
 mod memory;
 mod panics;
 mod racy;
+mod shared;
 pub(crate) mod thread;
 mod worker;
 
@@ -19,6 +20,7 @@ use memory::Locks;
 pub use memory::SharedElements;
 pub(crate) use memory::{Elements, Memory};
 pub use racy::{Racy, RacyElement};
+pub use shared::{Loan, Shared};
 pub use worker::Worker;
 
 /// A grid of fewer threads starts on the calling thread alone, and wakes the others only if it outlasts
