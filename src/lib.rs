@@ -28,3 +28,18 @@ pub mod prelude {
 pub mod __private {
     pub use crate::private::*;
 }
+
+/// Compiles and runs the code in the manual.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident: $path:literal,)*) => {$(
+            #[doc = include_str!($path)]
+            mod $name {}
+        )*};
+    }
+
+    pages! {
+        readme: "../README.md",
+    }
+}
