@@ -41,5 +41,6 @@ mod manual {
 
     pages! {
         readme: "../README.md",
+        optimiser: "../docs/optimiser.md",
     }
 }

@@ -6,7 +6,7 @@ mod table;
 
 use proc_macro2::TokenStream;
 
-use crate::ir::{Effects, Program};
+use crate::ir::Program;
 use crate::optimise::{self, Schedule};
 use shader::{Options, Shader};
 
@@ -77,7 +77,7 @@ fn add_variants(
     immediates: bool,
 ) -> Result<(), String> {
     let Schedule { mut program, level, covers, min_groups } = schedule;
-    let spins = Effects::of_block(&program.entry.body, &program, &Effects::of_callees(&program)).spins;
+    let spins = program.spins();
     let workgroup = prepare::default_workgroup(&program, axes);
     prepare::finish(&mut program, workgroup);
     // Only a shader that does use the device's float atomics needs a second one without them.

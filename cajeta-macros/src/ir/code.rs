@@ -36,6 +36,31 @@ impl Program {
         self.functions.iter_mut().chain([&mut self.entry])
     }
 
+    /// For each callee, whether a launch can reach it.
+    pub fn reachable(&self) -> Vec<bool> {
+        let mut seen = vec![false; self.functions.len()];
+        let mark = |function: &Function, seen: &mut Vec<bool>| {
+            walk(&function.body, &mut |stmt| {
+                if let Stmt::Call { function, .. } = stmt {
+                    seen[function.0 as usize] = true;
+                }
+            });
+        };
+        mark(&self.entry, &mut seen);
+        for (at, function) in self.functions.iter().enumerate().rev() {
+            if seen[at] {
+                mark(function, &mut seen);
+            }
+        }
+        seen
+    }
+
+    /// The functions that a launch can reach, the entry last.
+    pub fn reached(&self) -> impl Iterator<Item = &Function> {
+        let reachable = self.reachable().into_iter().chain([true]);
+        self.all_functions().zip(reachable).filter_map(|(function, reachable)| reachable.then_some(function))
+    }
+
     pub fn space(&self, memory: MemoryId) -> &Space {
         &self.memories[memory.0 as usize].space
     }
@@ -65,6 +90,11 @@ impl Access {
     /// A whole element of an array of scalars.
     pub fn element(memory: MemoryId, index: Operand) -> Self {
         Self { memory, index, offset: 0, dynamic_offset: None, narrow: None }
+    }
+
+    /// The size of a buffer's scalar, if it is narrower than a word.
+    pub fn narrow_bytes(&self, scalar: Scalar) -> Option<u32> {
+        self.narrow.map(u32::from).or((scalar == Scalar::F16).then_some(2))
     }
 }
 

@@ -15,6 +15,13 @@ pub struct Effects {
     pub personal: bool,
 }
 
+impl Program {
+    /// Whether a launch can reach a loop that is not known to end.
+    pub fn spins(&self) -> bool {
+        Effects::of_block(&self.entry.body, self, &Effects::of_callees(self)).spins
+    }
+}
+
 impl Effects {
     /// One for each of [`Program::functions`].
     pub fn of_callees(program: &Program) -> Vec<Self> {

@@ -22,7 +22,7 @@ pub use rename::Renaming;
 pub use resource::*;
 pub use scalar::*;
 pub use varying::Varying;
-pub use visit::{contains, rewrite, walk};
+pub use visit::{assigned, contains, rewrite, size, walk};
 
 /// Quick in an unoptimised build, and the same order on every run.
 pub type Map<K, V> = naga::FastHashMap<K, V>;

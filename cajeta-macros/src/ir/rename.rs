@@ -39,12 +39,6 @@ impl<'a> Renaming<'a> {
         copy
     }
 
-    pub fn stmt(&mut self, stmt: &Stmt, target: &mut Function) -> Stmt {
-        let mut copy = stmt.clone();
-        self.rename(&mut copy, target);
-        copy
-    }
-
     fn rename(&mut self, stmt: &mut Stmt, target: &mut Function) {
         stmt.operands_mut(&mut |operand| *operand = self.operand(*operand));
         for result in stmt.results_mut() {

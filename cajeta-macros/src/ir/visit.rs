@@ -2,11 +2,11 @@
 
 use std::slice;
 
-use super::{Access, AtomicOp, Block, Label, Op, Operand, Sampling, Stmt, TexelRead, Value};
+use super::{Access, AtomicOp, Block, Label, Op, Operand, Sampling, Stmt, TexelRead, Value, VariableId};
 
 /// Defines the visitors once for shared and once for mutable references.
 macro_rules! visitors {
-    ($operands:ident, $results:ident, $blocks:ident, $access:ident, $one:ident $(, $mut:tt)?) => {
+    ($operands:ident, $results:ident, $blocks:ident, $one:ident $(, $mut:tt)?) => {
         impl Access {
             fn $operands(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Operand)) {
                 visit(&$($mut)? self.index);
@@ -102,24 +102,24 @@ macro_rules! visitors {
                     _ => {}
                 }
             }
-
-            /// The memory that it reads or writes.
-            pub fn $access(&$($mut)? self) -> Option<&$($mut)? Access> {
-                match self {
-                    Stmt::Let(_, Op::Load(access)) | Stmt::Store(access, _) | Stmt::Atomic { access, .. } => {
-                        Some(access)
-                    }
-                    _ => None,
-                }
-            }
         }
     };
 }
 
-visitors!(operands, results, blocks, access, from_ref);
-visitors!(operands_mut, results_mut, blocks_mut, access_mut, from_mut, mut);
+visitors!(operands, results, blocks, from_ref);
+visitors!(operands_mut, results_mut, blocks_mut, from_mut, mut);
 
 impl Stmt {
+    /// The memory that it reads or writes.
+    pub fn access(&self) -> Option<&Access> {
+        match self {
+            Stmt::Let(_, Op::Load(access)) | Stmt::Store(access, _) | Stmt::Atomic { access, .. } => {
+                Some(access)
+            }
+            _ => None,
+        }
+    }
+
     /// The label that it defines.
     pub fn label(&self) -> Option<Label> {
         match self {
@@ -131,6 +131,17 @@ impl Stmt {
     /// Whether control never goes on to the next statement.
     pub fn is_exit(&self) -> bool {
         matches!(self, Stmt::Break(_) | Stmt::Continue(_) | Stmt::Return(_))
+    }
+
+    /// Whether it is or holds a `Return`, or an exit to a label outside it.
+    pub fn escapes(&self) -> bool {
+        let (mut inner, mut escapes) = (Vec::new(), false);
+        walk(slice::from_ref(self), &mut |stmt| match stmt {
+            Stmt::Break(label) | Stmt::Continue(label) => escapes |= !inner.contains(label),
+            Stmt::Return(_) => escapes = true,
+            _ => inner.extend(stmt.label()),
+        });
+        escapes
     }
 
     /// Whether the whole workgroup must reach it together.
@@ -190,6 +201,24 @@ pub fn walk<'a>(block: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
             _ => {}
         }
     }
+}
+
+/// The number of statements at any depth.
+pub fn size(block: &[Stmt]) -> usize {
+    let mut size = 0;
+    walk(block, &mut |_| size += 1);
+    size
+}
+
+/// The variables that are set at any depth, some perhaps more than once.
+pub fn assigned(block: &[Stmt]) -> Vec<VariableId> {
+    let mut all = Vec::new();
+    walk(block, &mut |stmt| {
+        if let Stmt::Set(variable, _) = stmt {
+            all.push(*variable);
+        }
+    });
+    all
 }
 
 /// Replaces every statement by what `replace` pushes, each after those inside it.

@@ -1,8 +1,29 @@
-//! The optimiser: passes from IR to IR.
+//! The optimiser: passes from IR to IR. `docs/optimiser.md` tells what each is for.
 
+mod channels;
+mod coarsen;
+mod cost;
+mod counting;
 pub mod dead_code;
+mod exits;
+mod fractions;
+mod guard;
+mod inline;
+mod interior;
+mod packing;
+mod polynomial;
+mod promote;
+mod rolling;
+mod schedule;
+mod simplify;
+mod symbols;
+mod tile;
+mod unroll;
 
-use crate::ir::Program;
+use crate::ir::*;
+
+/// In the plain kernel a loop is unrolled if that gives at most this many statements.
+const MAX_UNROLLED: usize = 400;
 
 /// One way to run a kernel.
 pub struct Schedule {
@@ -20,11 +41,90 @@ impl Schedule {
     }
 }
 
-pub fn simplified(program: &Program) -> Program {
-    program.clone()
+/// The optimised ways to run a kernel that tells `axes` axes of the grid apart, best first, and a report.
+pub fn schedules(program: &Program, axes: usize) -> (Vec<Schedule>, String) {
+    let plain = simplified(program);
+    let checks = |program: &Program| {
+        let mut count = 0;
+        for function in program.reached() {
+            walk(&function.body, &mut |stmt| count += usize::from(matches!(stmt, Stmt::Check { .. })));
+        }
+        count
+    };
+    let loops = match plain.spins() {
+        true => "A loop is not proved to end, so wgpu's loop counters stay on.",
+        false => "Every loop is proved to end, so wgpu's loop counters are off.",
+    };
+    let mut report =
+        format!("{} checks remain, of {} as written. {loops}\n", checks(&plain), checks(program));
+    let mut all = Vec::new();
+    match schedule::coarsened(&plain, axes) {
+        Ok(list) => {
+            for (schedule, description) in list {
+                all.push(schedule);
+                report += &description;
+            }
+        }
+        Err(reason) => report += &format!("Its threads are not coarsened: {reason}."),
+    }
+    all.push(Schedule::plain(plain, 1));
+    (all, report)
 }
 
-/// The optimised ways to run a kernel, best first, and a report of the choices.
-pub fn schedules(program: &Program, _axes: usize) -> (Vec<Schedule>, String) {
-    (vec![Schedule::plain(simplified(program), 1)], String::new())
+/// The kernel optimised for one thread at a time.
+pub fn simplified(program: &Program) -> Program {
+    let mut program = program.clone();
+    channels::drop_missing(&mut program);
+    inline::inline(&mut program);
+    let callees = Effects::of_callees(&program);
+    each_function(&mut program, |function, program| {
+        clean(function, program, &callees);
+        if counting::count_loops(function, program) {
+            clean(function, program, &callees);
+        }
+        // The driver unrolls other loops by itself. Here it lets ranges prove checks, and arrays dissolve.
+        let gains = |stmt: &Stmt| {
+            let is_array = |access: &Access| matches!(program.space(access.memory), Space::Private { .. });
+            stmt.is_collective() || stmt.access().is_some_and(is_array)
+        };
+        if unroll::unroll(function, MAX_UNROLLED, &gains) {
+            clean(function, program, &callees);
+        }
+        packing::pack(function, program);
+    });
+    if promote::promote(&mut program) {
+        each_function(&mut program, |function, program| clean(function, program, &callees));
+    }
+    program
+}
+
+/// Lends `pass` each function that has a body, together with the rest of the program.
+fn each_function(program: &mut Program, mut pass: impl FnMut(&mut Function, &Program)) {
+    for at in 0..program.functions.len() {
+        if !program.functions[at].body.is_empty() {
+            let mut function = std::mem::take(&mut program.functions[at]);
+            pass(&mut function, program);
+            program.functions[at] = function;
+        }
+    }
+    with_entry(program, pass);
+}
+
+fn with_entry<R>(program: &mut Program, pass: impl FnOnce(&mut Function, &Program) -> R) -> R {
+    let mut entry = std::mem::take(&mut program.entry);
+    let result = pass(&mut entry, program);
+    program.entry = entry;
+    result
+}
+
+/// What follows every other pass.
+fn clean(function: &mut Function, program: &Program, callees: &[Effects]) {
+    exits::into_branches(&mut function.body);
+    simplify::simplify(function, program, callees);
+    dead_code::remove(function, callees);
+}
+
+fn clean_entry(program: &mut Program) {
+    let callees = Effects::of_callees(program);
+    with_entry(program, |entry, program| clean(entry, program, &callees));
 }

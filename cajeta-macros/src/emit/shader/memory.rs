@@ -36,7 +36,7 @@ impl Survey {
             indexed_arguments: Vec::new(),
             barrier: naga::Barrier::WORK_GROUP,
         };
-        for function in super::reached(program) {
+        for function in program.reached() {
             walk(&function.body, &mut |stmt| this.note(stmt, function, program, float_atomics));
         }
         let body = &program.entry.body;
@@ -72,7 +72,7 @@ impl Survey {
                     Stmt::Atomic { op, .. } => {
                         (scalar != Scalar::F32 || (float_atomics && is_native(op)), true)
                     }
-                    Stmt::Store(..) => (whole, narrow_bytes(access, scalar).is_some()),
+                    Stmt::Store(..) => (whole, access.narrow_bytes(scalar).is_some()),
                     _ => (whole, false),
                 };
                 let wanted = Storage { scalar: if typed { scalar } else { Scalar::U32 }, atomic, len: None };
@@ -112,10 +112,6 @@ pub fn accessed_scalar(stmt: &Stmt, function: &Function) -> Option<Scalar> {
         _ => last,
     };
     value.map(|value| function.scalar_of(value))
-}
-
-fn narrow_bytes(access: &Access, scalar: Scalar) -> Option<u32> {
-    access.narrow.map(u32::from).or((scalar == Scalar::F16).then_some(2))
 }
 
 impl Globals<'_> {
@@ -210,7 +206,7 @@ impl Builder<'_, '_> {
             let words = if storage.scalar == scalar { 1 } else { scalar.bits().div_ceil(32) };
             return Place { array, storage, index: self.scale_add(index, words, 0u32), field: None };
         };
-        let (unit, narrow) = (storage.bytes(), narrow_bytes(&access, scalar));
+        let (unit, narrow) = (storage.bytes(), access.narrow_bytes(scalar));
         let (index, byte) = if stride % unit == 0 && access.dynamic_offset.is_none() {
             (self.scale_add(index, stride / unit, access.offset / unit), (access.offset % unit).into())
         } else {

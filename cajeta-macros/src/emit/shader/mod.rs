@@ -13,7 +13,7 @@ use std::error::Error;
 pub use interface::{BindingKind, Interface, Resource, Word};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
-use crate::ir::{Function, Program};
+use crate::ir::Program;
 use builder::Builder;
 use interface::Globals;
 
@@ -87,22 +87,4 @@ fn validate(module: &naga::Module) -> Result<ModuleInfo, String> {
 fn print(module: &naga::Module, info: &ModuleInfo) -> Result<String, String> {
     naga::back::wgsl::write_string(module, info, naga::back::wgsl::WriterFlags::empty())
         .map_err(|error| error.to_string())
-}
-
-/// The functions that a launch can reach.
-fn reached(program: &Program) -> Vec<&Function> {
-    let mut seen = vec![false; program.functions.len()];
-    let mut all = vec![&program.entry];
-    let mut next = 0;
-    while let Some(&function) = all.get(next) {
-        crate::ir::walk(&function.body, &mut |stmt| {
-            if let crate::ir::Stmt::Call { function, .. } = stmt
-                && !std::mem::replace(&mut seen[function.0 as usize], true)
-            {
-                all.push(&program.functions[function.0 as usize]);
-            }
-        });
-        next += 1;
-    }
-    all
 }
