@@ -1,0 +1,4 @@
+//! The inputs and the stopwatch that the suite shares with its Rust peers. `cuda/peer.cuh` mirrors both.
+
+pub mod data;
+pub mod timing;
