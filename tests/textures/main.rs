@@ -1,0 +1,60 @@
+//! Textures, images, samplers and linear textures, through the public API on every kind of device.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod cuda;
+mod errors;
+mod fetching;
+mod formats;
+mod images;
+mod interop;
+mod linear;
+mod mips;
+mod pictures;
+mod probe;
+mod sampling;
+mod transfers;
+
+use cajeta::prelude::*;
+use common::assert_refused;
+
+/// Runs `test` on the CPU device, the wgpu device, and one without optional features.
+fn each_device(mut test: impl FnMut(&Device)) {
+    common::on_every_device(|device| {
+        test(device);
+        Ok(())
+    });
+}
+
+/// Launches with `out` bound to `len` zeros, and gives what it then holds.
+fn collect<T: cajeta::Element>(
+    device: &Device,
+    len: usize,
+    launch: impl FnOnce(&mut KernelStream, &mut KernelBuffer<T>) -> cajeta::Result<()>,
+) -> cajeta::Result<Vec<T>> {
+    let (mut stream, mut out) = (KernelStream::new(device), KernelBuffer::new(device, len)?);
+    launch(&mut stream, &mut out)?;
+    stream.sync()?;
+    out.download()
+}
+
+/// `0.0, 1.0, 2.0, ..`
+fn ramp(len: u32) -> Vec<f32> {
+    (0..len).map(|index| index as f32).collect()
+}
+
+#[track_caller]
+fn assert_near(got: &[f32], want: &[f32], tolerance: f32) {
+    let near = |(got, want): (&f32, &f32)| got == want || (got - want).abs() <= tolerance;
+    assert!(got.len() == want.len() && got.iter().zip(want).all(near), "got {got:?}, but want {want:?}");
+}
+
+/// The text of an error, or the message of a fault.
+#[track_caller]
+fn message<T>(result: cajeta::Result<T>) -> String {
+    match common::expect_error(result) {
+        cajeta::Error::Fault { message, .. } => message,
+        error => error.to_string(),
+    }
+}
