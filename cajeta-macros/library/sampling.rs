@@ -17,11 +17,20 @@ impl Sampler {
     }
 
     fn biased(&self, lod: f32) -> f32 {
-        if specialised(self, 1) != 0 { lod + self.number(3) } else { lod }
+        if specialised(self, 1) & 1 != 0 { lod + self.number(3) } else { lod }
     }
 
     fn biased_gradient(&self, gradient: f32) -> f32 {
-        if specialised(self, 1) != 0 { gradient * self.number(4) } else { gradient }
+        if specialised(self, 1) & 1 != 0 { gradient * self.number(4) } else { gradient }
+    }
+
+    /// The level at which a step of `texels` in level 0 is one texel.
+    fn level_for(&self, texels: f32) -> f32 {
+        self.biased(texels.max(f32::MIN_POSITIVE).log2())
+    }
+
+    fn is_anisotropic(&self) -> bool {
+        specialised(self, 1) & 2 != 0
     }
 
     fn blends_texels(&self) -> bool {
@@ -42,7 +51,7 @@ impl Sampler {
     }
 
     fn max_anisotropy(&self) -> f32 {
-        self.number(7)
+        if self.is_anisotropic() { self.number(7) } else { 1.0 }
     }
 
     fn border(&self, channel: usize) -> f32 {
@@ -272,6 +281,10 @@ impl<S> Texture<S, f32> {
     ) -> Vec4 {
         if emulating() {
             self.emulate_along(sampler, at, layer, dx, dy)
+        } else if !sampler.is_anisotropic() {
+            // Drivers only estimate the level, each in its own way.
+            let longer = self.texels_moved(sampler, at, dx).max(self.texels_moved(sampler, at, dy));
+            self.filter(sampler, at, layer, sampler.level_for(longer))
         } else {
             let (dx, dy) = (self.gradient_for_hardware(sampler, dx), self.gradient_for_hardware(sampler, dy));
             sample_gradients(self, sampler, (self.for_hardware(sampler, at), layer), dx, dy)
@@ -337,7 +350,7 @@ impl<S> Texture<S, f32> {
         let (x, y) = (self.texels_moved(sampler, at, dx), self.texels_moved(sampler, at, dy));
         let (step, longer, shorter) = if x >= y { (dx, x, y) } else { (dy, y, x) };
         let ratio = (longer / shorter).max(1.0).min(sampler.max_anisotropy());
-        let (count, lod) = (ratio.ceil(), sampler.biased((longer / ratio).log2()));
+        let (count, lod) = (ratio.ceil(), sampler.level_for(longer / ratio));
         let mut sum = Vec4::ZERO;
         for index in 0..(count as u32).min(16) {
             let moved = if count > 1.0 { at + step * ((index as f32 + 0.5) / count - 0.5) } else { at };

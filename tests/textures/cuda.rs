@@ -1,12 +1,12 @@
 //! Reads that were recorded from CUDA's texture unit. `tests/data/README.md` describes them.
 
+use cajeta::Texture;
 use cajeta::prelude::*;
 use cajeta::shapes::{Cube, D1, D2, D2Array, D3};
-use cajeta::Texture;
 use serde_json::Value;
 
-use crate::{message, each_device};
 use crate::probe::{Probe, Probed, Read};
+use crate::{each_device, message};
 
 const TOLERANCE: f32 = 0.01;
 
@@ -66,8 +66,14 @@ fn stored_bytes(channels: &str, value: f32) -> Vec<u8> {
 /// The largest difference from CUDA among the reads of a case.
 fn error_in<S: Probed>(device: &Device, case: &Value, size: S::Size) -> f32 {
     let levels = case["levels"].as_array().unwrap();
-    let mut object =
-        TextureObject::<Texture<S>>::new(device, size, levels.len() as u32, channels(case), &desc(&case["desc"])).unwrap();
+    let mut object = TextureObject::<Texture<S>>::new(
+        device,
+        size,
+        levels.len() as u32,
+        channels(case),
+        &desc(&case["desc"]),
+    )
+    .unwrap();
     for (level, values) in (0..).zip(levels) {
         let stored = |value| stored_bytes(case["channels"].as_str().unwrap(), float(value));
         let bytes: Vec<u8> = values.as_array().unwrap().iter().flat_map(stored).collect();
@@ -83,7 +89,8 @@ fn error_in<S: Probed>(device: &Device, case: &Value, size: S::Size) -> f32 {
         let [at, dx, dy] = ["at", "dx", "dy"].map(|name| floats(&json[name]).into());
         Probe { at, lod: float(&json["lod"]), dx, dy }
     };
-    let texels = S::read(&object.texture, &object.sampler, read, &recorded.iter().map(probe).collect::<Vec<_>>());
+    let texels =
+        S::read(&object.texture, &object.sampler, read, &recorded.iter().map(probe).collect::<Vec<_>>());
     let errors = texels.iter().zip(recorded).flat_map(|(texel, json)| {
         let want = |channel: usize| json["want"].get(channel).map_or(Vec4::W[channel], float);
         [0, 1, 2, 3].map(|channel| (texel[channel] - want(channel)).abs())
@@ -106,7 +113,8 @@ fn error(device: &Device, case: &Value) -> f32 {
 fn filters_as_nvidia(device: &Device) -> bool {
     const NVIDIA: u32 = 0x10de;
     device.raw().is_some_and(|raw| {
-        raw.adapter_info().vendor == NVIDIA && raw.features().contains(cajeta::wgpu::Features::FLOAT32_FILTERABLE)
+        raw.adapter_info().vendor == NVIDIA
+            && raw.features().contains(cajeta::wgpu::Features::FLOAT32_FILTERABLE)
     })
 }
 
@@ -128,7 +136,9 @@ fn every_read_matches_cuda() {
 fn what_cuda_refuses_is_refused() {
     each_device(|device| {
         let refused = cases().filter(|(_, case)| case["refused"].is_string());
-        let make = |case: Value| TextureObject::<Texture2D>::new(device, [2, 2], 1, channels(&case), &desc(&case["desc"]));
+        let make = |case: Value| {
+            TextureObject::<Texture2D>::new(device, [2, 2], 1, channels(&case), &desc(&case["desc"]))
+        };
         assert_eq!(
             refused.map(|(_, case)| message(make(case))).collect::<Vec<_>>(),
             [
@@ -145,7 +155,8 @@ fn what_cuda_refuses_is_refused() {
 fn an_object_picks_its_format() {
     each_device(|device| {
         let plain = TextureDesc::default();
-        let unsigned = TextureObject::<Texture3D<u32>>::new(device, [2, 3, 4], 2, Channels::U32x2, &plain).unwrap();
+        let unsigned =
+            TextureObject::<Texture3D<u32>>::new(device, [2, 3, 4], 2, Channels::U32x2, &plain).unwrap();
         assert_eq!((unsigned.texture.format(), unsigned.texture.depth()), (TextureFormat::Rg32Uint, 4));
         let signed = TextureObject::<TextureCube<i32>>::new(device, [4], 3, Channels::I8x1, &plain).unwrap();
         assert_eq!((signed.texture.format(), signed.texture.levels()), (TextureFormat::R8Sint, 3));

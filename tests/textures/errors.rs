@@ -3,7 +3,7 @@
 use cajeta::Error;
 use cajeta::prelude::*;
 
-use crate::{assert_refused, collect, message, each_device};
+use crate::{assert_refused, collect, each_device, message};
 
 #[test]
 fn dimensions_and_levels() {
@@ -34,9 +34,21 @@ fn dimensions_and_levels() {
                 <Texture2DArray>::new(device, 1, 1, u32::MAX).unwrap_err(),
             ],
             [
-                past("the height of a `Texture2D`", "max_texture_dimension_2d", limits.max_texture_dimension_2d),
-                past("the depth of a `Texture3D`", "max_texture_dimension_3d", limits.max_texture_dimension_3d),
-                past("the number of layers of a `Texture2DArray`", "max_texture_array_layers", limits.max_texture_array_layers),
+                past(
+                    "the height of a `Texture2D`",
+                    "max_texture_dimension_2d",
+                    limits.max_texture_dimension_2d
+                ),
+                past(
+                    "the depth of a `Texture3D`",
+                    "max_texture_dimension_3d",
+                    limits.max_texture_dimension_3d
+                ),
+                past(
+                    "the number of layers of a `Texture2DArray`",
+                    "max_texture_array_layers",
+                    limits.max_texture_array_layers
+                ),
             ]
         );
     });
@@ -100,7 +112,10 @@ fn sampler_fields_are_named() {
         for (desc, words) in [
             (SamplerDesc { max_anisotropy: 0, ..plain }, &["`max_anisotropy` is 0", "1 to 16"][..]),
             (SamplerDesc { max_anisotropy: 17, ..plain }, &["`max_anisotropy` is 17"]),
-            (SamplerDesc { max_anisotropy: 2, filter: FilterMode::Linear, ..plain }, &["`mip_filter`", "Linear and Nearest"]),
+            (
+                SamplerDesc { max_anisotropy: 2, filter: FilterMode::Linear, ..plain },
+                &["`mip_filter`", "Linear and Nearest"],
+            ),
             (SamplerDesc { mip_bias: f32::NAN, ..plain }, &["`mip_bias` is NaN"]),
             (SamplerDesc { min_mip: -1.0, ..plain }, &["`min_mip` is -1"]),
             (SamplerDesc { min_mip: 2.0, max_mip: 1.0, ..plain }, &["`min_mip` is 2 and `max_mip` is 1"]),
@@ -117,11 +132,18 @@ fn texture_object_fields_are_named() {
         let plain = TextureDesc::default();
         let normalised = TextureDesc { read_mode: ReadMode::NormalizedFloat, ..plain };
         let make = |channels, desc| TextureObject::<Texture2D>::new(device, [2, 2], 1, channels, &desc);
-        assert_refused(make(Channels::U8x1, TextureDesc { srgb: true, ..normalised }), &["U8x1", "`srgb` true"]);
-        assert_refused(make(Channels::U8x4, TextureDesc { srgb: true, ..plain }), &["ElementType", "`srgb` true"]);
+        assert_refused(
+            make(Channels::U8x1, TextureDesc { srgb: true, ..normalised }),
+            &["U8x1", "`srgb` true"],
+        );
+        assert_refused(
+            make(Channels::U8x4, TextureDesc { srgb: true, ..plain }),
+            &["ElementType", "`srgb` true"],
+        );
         assert_refused(make(Channels::I32x1, normalised), &["I32x1", "NormalizedFloat"]);
         assert_refused(make(Channels::U16x2, plain), &["`read_mode` ElementType", "`Texture2D<u32>`"]);
-        let in_texels = TextureDesc { sampler: SamplerDesc { normalized_coords: false, ..plain.sampler }, ..plain };
+        let in_texels =
+            TextureDesc { sampler: SamplerDesc { normalized_coords: false, ..plain.sampler }, ..plain };
         let cube = TextureObject::<TextureCube>::new(device, [2], 1, Channels::F32x1, &in_texels);
         assert_refused(cube, &["`normalized_coords`"]);
     });

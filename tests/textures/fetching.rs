@@ -2,7 +2,7 @@
 
 use cajeta::prelude::*;
 
-use crate::{collect, message, each_device};
+use crate::{collect, each_device, message};
 
 /// Counts up from 0 through level 0, and from 100 through level 1.
 fn counting<S: cajeta::Shape>(device: &Device, size: S::Size) -> cajeta::Texture<S, i32> {
@@ -53,8 +53,14 @@ fn two_dimensions() {
         let clamped = reader!(texture, |t: Texture2D, p: IVec4| t.fetch_clamped(p.x, p.y));
         assert_eq!([fetch([4, 2, 0, 0]), lod([4, 3, 0, 0]), lod([0, 1, 0, 1])], [Ok(14), Ok(19), Ok(102)]);
         assert_eq!([clamped([i32::MIN, i32::MAX, 0, 0]), clamped([2, -1, 0, 0])], [Ok(15), Ok(2)]);
-        assert_eq!(message(fetch([5, 0, 0, 0])), "texel out of bounds: the size is 5x4 but the texel is (5, 0)");
-        assert_eq!(message(lod([0, 2, 0, 1])), "texel out of bounds: the size is 2x2 but the texel is (0, 2)");
+        assert_eq!(
+            message(fetch([5, 0, 0, 0])),
+            "texel out of bounds: the size is 5x4 but the texel is (5, 0)"
+        );
+        assert_eq!(
+            message(lod([0, 2, 0, 1])),
+            "texel out of bounds: the size is 2x2 but the texel is (0, 2)"
+        );
         for level in [2, 33] {
             let want = format!("level out of bounds: the texture has 2 levels but the level is {level}");
             assert_eq!(message(lod([9, 0, 0, level])), want);
@@ -69,8 +75,14 @@ fn three_dimensions() {
         let fetch = reader!(texture, |t: Texture3D, p: UVec4| t.fetch(p.x, p.y, p.z));
         let lod = reader!(texture, |t: Texture3D, p: UVec4| t.fetch_lod(p.x, p.y, p.z, p.w));
         let clamped = reader!(texture, |t: Texture3D, p: IVec4| t.fetch_clamped(p.x, p.y, p.z));
-        assert_eq!([fetch([1, 2, 3, 0]), lod([0, 0, 1, 1]), clamped([-1, 1, 7, 0])], [Ok(23), Ok(101), Ok(26)]);
-        assert_eq!(message(lod([0, 0, 2, 1])), "texel out of bounds: the size is 1x1x2 but the texel is (0, 0, 2)");
+        assert_eq!(
+            [fetch([1, 2, 3, 0]), lod([0, 0, 1, 1]), clamped([-1, 1, 7, 0])],
+            [Ok(23), Ok(101), Ok(26)]
+        );
+        assert_eq!(
+            message(lod([0, 0, 2, 1])),
+            "texel out of bounds: the size is 1x1x2 but the texel is (0, 0, 2)"
+        );
     });
 }
 
@@ -81,8 +93,14 @@ fn layers_do_not_shrink() {
         let fetch = reader!(texture, |t: Texture2DArray, p: UVec4| t.fetch(p.x, p.y, p.z));
         let lod = reader!(texture, |t: Texture2DArray, p: UVec4| t.fetch_lod(p.x, p.y, p.z, p.w));
         let clamped = reader!(texture, |t: Texture2DArray, p: IVec4| t.fetch_clamped(p.x, p.y, p.z as u32));
-        assert_eq!([fetch([1, 2, 3, 0]), lod([0, 0, 4, 1]), clamped([-1, 1, -1, 0])], [Ok(23), Ok(104), Ok(26)]);
-        assert_eq!(message(fetch([0, 0, 5, 0])), "texel out of bounds: the size is 2x3x5 but the texel is (0, 0, 5)");
+        assert_eq!(
+            [fetch([1, 2, 3, 0]), lod([0, 0, 4, 1]), clamped([-1, 1, -1, 0])],
+            [Ok(23), Ok(104), Ok(26)]
+        );
+        assert_eq!(
+            message(fetch([0, 0, 5, 0])),
+            "texel out of bounds: the size is 2x3x5 but the texel is (0, 0, 5)"
+        );
     });
 }
 
@@ -93,7 +111,10 @@ fn the_faces_of_a_cube() {
         let fetch = reader!(texture, |t: TextureCube, p: UVec4| t.fetch(p.x, p.y, p.z));
         let lod = reader!(texture, |t: TextureCube, p: UVec4| t.fetch_lod(p.x, p.y, p.z, p.w));
         assert_eq!([fetch([1, 2, 5, 0]), lod([0, 0, 4, 1])], [Ok(52), Ok(104)]);
-        assert_eq!(message(fetch([0, 0, 6, 0])), "texel out of bounds: the size is 3x3x6 but the texel is (0, 0, 6)");
+        assert_eq!(
+            message(fetch([0, 0, 6, 0])),
+            "texel out of bounds: the size is 3x3x6 but the texel is (0, 0, 6)"
+        );
     });
 }
 
@@ -110,8 +131,24 @@ fn kernel_and_host_know_the_sizes() {
     ) {
         out[0] = [row.width(), row.size(), row.levels(), 0, 0, 0, 0];
         out[1] = [flat.width(), flat.height(), flat.size().x, flat.size().y, flat.levels(), 0, 0];
-        out[2] = [deep.width(), deep.height(), deep.depth(), deep.size().x, deep.size().y, deep.size().z, deep.levels()];
-        out[3] = [array.width(), array.height(), array.layers(), array.size().x, array.size().y, array.levels(), 0];
+        out[2] = [
+            deep.width(),
+            deep.height(),
+            deep.depth(),
+            deep.size().x,
+            deep.size().y,
+            deep.size().z,
+            deep.levels(),
+        ];
+        out[3] = [
+            array.width(),
+            array.height(),
+            array.layers(),
+            array.size().x,
+            array.size().y,
+            array.levels(),
+            0,
+        ];
         out[4] = [cube.width(), cube.height(), cube.size().x, cube.size().y, cube.levels(), 0, 0];
     }
 
@@ -122,7 +159,9 @@ fn kernel_and_host_know_the_sizes() {
         let deep = Texture3D::with_format(device, 2, 3, 4, format).unwrap();
         let array = Texture2DArray::with_levels(device, 5, 4, 6, format, 3).unwrap();
         let cube = TextureCube::with_levels(device, 3, format, 2).unwrap();
-        let got = collect(device, 5, |stream, out| sizes::launch(stream, 1, &row, &flat, &deep, &array, &cube, out));
+        let got = collect(device, 5, |stream, out| {
+            sizes::launch(stream, 1, &row, &flat, &deep, &array, &cube, out)
+        });
         let want = [
             [9, 9, 1, 0, 0, 0, 0],
             [8, 7, 8, 7, 4, 0, 0],
@@ -131,7 +170,10 @@ fn kernel_and_host_know_the_sizes() {
             [3, 3, 3, 3, 2, 0, 0],
         ];
         assert_eq!(got.unwrap(), want);
-        assert_eq!([flat.width(), flat.height(), flat.levels(), deep.depth(), array.layers()], [8, 7, 4, 4, 6]);
+        assert_eq!(
+            [flat.width(), flat.height(), flat.levels(), deep.depth(), array.layers()],
+            [8, 7, 4, 4, 6]
+        );
         assert_eq!(row.format(), TextureFormat::R32Sint);
         assert_eq!(format!("{flat:?}"), "Texture2D { size: 8x7, format: R8Sint, levels: 4 }");
     });

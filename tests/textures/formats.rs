@@ -18,22 +18,34 @@ pub fn cases(format: TextureFormat) -> Vec<Case> {
     let name = format.to_string();
     let bits = 8 * format.bytes_per_texel() / format.channels();
     let (unsigned, signed) = (((1u64 << bits) - 1) as f64, ((1u64 << (bits - 1)) - 1) as f64);
-    let floats = [0.0, 1.0, 0.2, -0.7, 1.5, -3.0, 1.0 + 3.0 / 4096.0, 0.9].map(|value: f32| f64::from(value));
+    let floats =
+        [0.0, 1.0, 0.2, -0.7, 1.5, -3.0, 1.0 + 3.0 / 4096.0, 0.85].map(|value: f32| f64::from(value));
     let integers = |low: f64, high: f64, widest: [f64; 2]| {
-        let case = |written: f64| Case { written, stored: written.clamp(low, high) as i64, read: written.clamp(low, high) };
+        let case = |written: f64| Case {
+            written,
+            stored: written.clamp(low, high) as i64,
+            read: written.clamp(low, high),
+        };
         [0.0, 1.0, low, high, 77.0, high - 1.0, widest[0], widest[1]].map(case).into()
     };
     let norm = |low: f64, max: f64| {
         let stored = |written: f64| (written.clamp(low, 1.0) * max).round();
-        floats.map(|written| Case { written, stored: stored(written) as i64, read: stored(written) / max }).into()
+        floats
+            .map(|written| Case { written, stored: stored(written) as i64, read: stored(written) / max })
+            .into()
     };
     let half = |written: f64| f16::from_f64(written);
-    match name.trim_start_matches(|c: char| !c.is_ascii_digit()).trim_start_matches(|c: char| c.is_ascii_digit()) {
+    match name
+        .trim_start_matches(|c: char| !c.is_ascii_digit())
+        .trim_start_matches(|c: char| c.is_ascii_digit())
+    {
         "Uint" => integers(0.0, unsigned, [70_000.0, u32::MAX.into()]),
         "Sint" => integers(-signed - 1.0, signed, [i32::MIN.into(), i32::MAX.into()]),
         "Unorm" => norm(0.0, unsigned),
         "Snorm" => norm(-1.0, signed),
-        _ if bits == 16 => floats.map(|x| Case { written: x, stored: half(x).to_bits().into(), read: half(x).into() }).into(),
+        _ if bits == 16 => {
+            floats.map(|x| Case { written: x, stored: half(x).to_bits().into(), read: half(x).into() }).into()
+        }
         _ => floats.map(|x| Case { written: x, stored: (x as f32).to_bits().into(), read: x }).into(),
     }
 }
@@ -79,7 +91,9 @@ fetched! {
 #[track_caller]
 pub fn assert_reads<T: Texel>(format: TextureFormat, texels: &[T]) {
     let cases = cases(format);
-    let whole = |texel: &[Case]| [0, 1, 2, 3].map(|lane| texel.get(lane).map_or(f64::from(lane == 3), |case| case.read));
+    let whole = |texel: &[Case]| {
+        [0, 1, 2, 3].map(|lane| texel.get(lane).map_or(f64::from(lane == 3), |case| case.read))
+    };
     let want: Vec<f64> = cases.chunks(format.channels()).flat_map(whole).collect();
     let got: Vec<f64> = texels.iter().map(|&value| value.into()).collect();
     let near = got.len() == want.len() && got.iter().zip(&want).all(|(got, want)| (got - want).abs() < 3e-7);
@@ -106,7 +120,8 @@ fn check<T: Fetched>(device: &Device, format: TextureFormat) -> Option<Texture2D
 fn every_format_reads_as_one_type_what_was_uploaded() {
     each_device(|device| {
         for &format in TextureFormat::ALL.iter().filter(|&&format| format != TextureFormat::Rgba8UnormSrgb) {
-            let (float, signed, unsigned) = (check::<f32>(device, format), check::<i32>(device, format), check::<u32>(device, format));
+            let (float, signed, unsigned) =
+                (check::<f32>(device, format), check::<i32>(device, format), check::<u32>(device, format));
             let name = format.to_string();
             let want = [!name.ends_with("int"), name.ends_with("Sint"), name.ends_with("Uint")];
             assert_eq!([float.is_some(), signed.is_some(), unsigned.is_some()], want, "{format}");
@@ -121,7 +136,12 @@ fn srgb_is_read_as_linear_light_and_filtered_after_that() {
         texture.upload_bytes(&[0, 10, 188, 188, 255, 10, 188, 188]).unwrap();
         let want = [0.0, 0.003_035, 0.502_886, 0.737_255, 1.0, 0.003_035, 0.502_886, 0.737_255];
         assert_near(&f32::fetch_row(&texture), &want, 0.002);
-        let middle = Probed::read(&texture, &Sampler::linear(device).unwrap(), Read::Sample, &[Probe::at(0.5, 0.5, 0.0)]);
+        let middle = Probed::read(
+            &texture,
+            &Sampler::linear(device).unwrap(),
+            Read::Sample,
+            &[Probe::at(0.5, 0.5, 0.0)],
+        );
         assert_near(&[middle[0].x], &[0.5], 0.005);
         texture.upload(&want).unwrap();
         assert_near(&texture.download().unwrap(), &want, 1e-6);
@@ -146,7 +166,8 @@ fn uploads_round_as_documented() {
 #[test]
 fn the_most_negative_snorm_is_minus_one() {
     each_device(|device| {
-        for (format, bytes) in [(TextureFormat::R8Snorm, &[0x80][..]), (TextureFormat::R16Snorm, &[0, 0x80])] {
+        for (format, bytes) in [(TextureFormat::R8Snorm, &[0x80][..]), (TextureFormat::R16Snorm, &[0, 0x80])]
+        {
             let mut texture = Texture2D::with_format(device, 1, 1, format).unwrap();
             texture.upload_bytes(bytes).unwrap();
             assert_eq!(f32::fetch_row(&texture), [-1.0, 0.0, 0.0, 1.0], "{format}");

@@ -4,7 +4,7 @@ use cajeta::prelude::*;
 use cajeta::{ImageFormat, Texel};
 
 use crate::formats::{Fetched, assert_reads, cases, stored_bytes};
-use crate::{assert_refused, collect, message, ramp, each_device};
+use crate::{assert_refused, collect, each_device, message, ramp};
 
 /// The formats that WebGPU lets every adapter write.
 fn always_writable(format: TextureFormat) -> bool {
@@ -30,7 +30,9 @@ fn stores<F: ImageFormat<Texel: Fetched + cajeta::Element>>(
     };
     let texels: Vec<_> = cases(format)
         .chunks(channels)
-        .map(|texel| [0, 1, 2, 3].map(|lane| F::Texel::from_f64(texel.get(lane).map_or(9.0, |case| case.written))))
+        .map(|texel| {
+            [0, 1, 2, 3].map(|lane| F::Texel::from_f64(texel.get(lane).map_or(9.0, |case| case.written)))
+        })
         .collect();
     let texels = KernelBuffer::from_slice(device, &texels).unwrap();
     launch(&mut KernelStream::new(device), image.width(), &texels, &mut image).unwrap();
@@ -82,7 +84,10 @@ fn a_thread_sees_its_own_stores() {
         let mut image = Image2D::<R32Float>::new(device, 37, 19).unwrap();
         image.upload(&ramp(37 * 19)).unwrap();
         twice::launch(&mut KernelStream::new(device), [37, 19], &mut image).unwrap();
-        assert_eq!(image.download().unwrap(), ramp(37 * 19).iter().map(|x| 4.0 * x + 3.0).collect::<Vec<_>>());
+        assert_eq!(
+            image.download().unwrap(),
+            ramp(37 * 19).iter().map(|x| 4.0 * x + 3.0).collect::<Vec<_>>()
+        );
     });
 }
 

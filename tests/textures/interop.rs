@@ -39,9 +39,15 @@ fn only_wgpu_devices_have_raw_objects() {
 fn kernels_read_and_write_wrapped_textures() {
     each_device(|device| {
         let Some(raw) = device.raw() else { return };
-        let theirs = raw.create_texture(&descriptor(TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST));
+        let theirs =
+            raw.create_texture(&descriptor(TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST));
         let layout = wgpu::TexelCopyBufferLayout::default();
-        raw.queue().write_texture(theirs.as_image_copy(), bytemuck::cast_slice(&[3u32, 4]), layout, theirs.size());
+        raw.queue().write_texture(
+            theirs.as_image_copy(),
+            bytemuck::cast_slice(&[3u32, 4]),
+            layout,
+            theirs.size(),
+        );
         let src = Texture2D::<u32>::from_raw(device, &theirs).unwrap();
         assert_eq!(src.raw(), Some(&theirs));
 
@@ -50,7 +56,10 @@ fn kernels_read_and_write_wrapped_textures() {
         let mut stream = KernelStream::new(device);
         double::launch(&mut stream, 2, &src, &mut dst).unwrap();
         let aliased = double::launch(&mut stream, 2, &ours, &mut dst);
-        assert!(matches!(aliased, Err(cajeta::Error::Aliased { written: "dst", other: "src", .. })), "{aliased:?}");
+        assert!(
+            matches!(aliased, Err(cajeta::Error::Aliased { written: "dst", other: "src", .. })),
+            "{aliased:?}"
+        );
         assert_refused(dst.copy_from(&ours), &["the same texture"]);
         assert_refused(src.download(), &["COPY_SRC"]);
         assert_eq!(ours.download().unwrap(), [6, 8]);

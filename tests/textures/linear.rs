@@ -5,7 +5,7 @@ use cajeta::glam::{I16Vec4, U8Vec2};
 use cajeta::prelude::*;
 use cajeta::wgpu::Features;
 
-use crate::{assert_refused, collect, message, each_device};
+use crate::{assert_refused, collect, each_device, message};
 
 /// What a kernel reads from `$values`, regrouped as elements of the stored type, as `$lane`s again.
 macro_rules! read {
@@ -55,7 +55,8 @@ fn every_narrow_integer_normalises() {
 #[test]
 fn halves_widen_on_any_device() {
     each_device(|device| {
-        let halves = (0..=u16::MAX).map(f16::from_bits).map(|half| if half.is_nan() { f16::ONE } else { half });
+        let halves =
+            (0..=u16::MAX).map(f16::from_bits).map(|half| if half.is_nan() { f16::ONE } else { half });
         assert_lanes!(device, halves, f16 => f32, Vec2, Vec4, f16::to_f32);
     });
 }
@@ -64,7 +65,18 @@ fn halves_widen_on_any_device() {
 fn doubles_round_to_floats_on_any_device() {
     let mut random = fastrand::Rng::with_seed(1);
     let (tiny, largest) = (f64::from(f32::from_bits(1)), f64::from(f32::MAX));
-    let edges = [0.0, 1.0, 1e-320, tiny * 0.5, tiny * 0.51, tiny * 1.5, largest, largest * (1.0 + 3e-8), 1e300, f64::INFINITY];
+    let edges = [
+        0.0,
+        1.0,
+        1e-320,
+        tiny * 0.5,
+        tiny * 0.51,
+        tiny * 1.5,
+        largest,
+        largest * (1.0 + 3e-8),
+        1e300,
+        f64::INFINITY,
+    ];
     let mut values: Vec<f64> = edges.into_iter().flat_map(|x| [x, -x]).collect();
     for _ in 0..2000 {
         let below = random.u32(..0x7f7f_ffff) >> (random.u32(..2) * random.u32(..20));
@@ -104,7 +116,10 @@ fn a_type_reads_as_itself() {
 #[test]
 fn glam_vectors_may_be_stored() {
     each_device(|device| {
-        assert_eq!(read!(device, [0i16, 32767, -32768, 0], I16Vec4 => Vec4, f32).unwrap(), [0.0, 1.0, -1.0, 0.0]);
+        assert_eq!(
+            read!(device, [0i16, 32767, -32768, 0], I16Vec4 => Vec4, f32).unwrap(),
+            [0.0, 1.0, -1.0, 0.0]
+        );
         assert_eq!(read!(device, [0u8, 255, 51, 0], U8Vec2 => Vec2, f32).unwrap(), [0.0, 1.0, 0.2, 0.0]);
         assert_eq!(read!(device, [0.5f64, -2.0], DVec2 => Vec2, f32).unwrap(), [0.5, -2.0]);
     });
@@ -125,7 +140,10 @@ fn a_range_starts_anywhere_and_ends_where_it_says() {
         let buffer = KernelBuffer::from_slice(device, &[0u8, 0, 0, 51, 0, 255, 0]).unwrap();
         let mut texture = LinearTexture::from(buffer.slice(3..6));
         assert_eq!((texture.len(), ends_of(device, &texture, 0)), (3, Ok(vec3(0.2, 1.0, 3.0))));
-        assert_eq!(message(ends_of(device, &texture, 3)), "index out of bounds: the len is 3 but the index is 3");
+        assert_eq!(
+            message(ends_of(device, &texture, 3)),
+            "index out of bounds: the len is 3 but the index is 3"
+        );
         texture.bind(buffer.slice(5..8));
         assert_refused(ends_of(device, &texture, 0), &["`t`", "5..8", "length 7"]);
     });

@@ -2,7 +2,7 @@
 
 use cajeta::prelude::*;
 
-use crate::{assert_near, ramp, each_device};
+use crate::{assert_near, each_device, ramp};
 
 #[test]
 fn odd_sizes_weigh_texels_by_area() {
@@ -23,10 +23,16 @@ fn every_level_of_a_volume_keeps_the_mean_of_each_channel() {
     each_device(|device| {
         let mut random = fastrand::Rng::with_seed(1);
         let mut texture = Texture3D::with_levels(device, 7, 3, 19, TextureFormat::Rg16Unorm, 5).unwrap();
-        texture.upload(&(0..7 * 3 * 19).flat_map(|_| [random.f32(), random.f32() / 4.0]).collect::<Vec<_>>()).unwrap();
+        texture
+            .upload(&(0..7 * 3 * 19).flat_map(|_| [random.f32(), random.f32() / 4.0]).collect::<Vec<_>>())
+            .unwrap();
         texture.generate_mips().unwrap();
         for level in 1..5 {
-            assert_near(&means(texture.download_level(level).unwrap()), &means(texture.download().unwrap()), 2e-5);
+            assert_near(
+                &means(texture.download_level(level).unwrap()),
+                &means(texture.download().unwrap()),
+                2e-5,
+            );
         }
     });
 }

@@ -9,9 +9,21 @@ use crate::{assert_near, assert_refused, each_device};
 fn a_picture_keeps_its_depth_and_gains_four_channels() {
     let pictures: [(DynamicImage, _, _); 4] = [
         (ImageBuffer::from_pixel(3, 5, Luma([51u8])).into(), TextureFormat::Rgba8Unorm, [0.2, 0.2, 0.2, 1.0]),
-        (ImageBuffer::from_pixel(3, 5, Rgba([0u8, 51, 255, 102])).into(), TextureFormat::Rgba8Unorm, [0.0, 0.2, 1.0, 0.4]),
-        (ImageBuffer::from_pixel(3, 5, Rgb([1u16, 0, 65535])).into(), TextureFormat::Rgba16Unorm, [1.0 / 65535.0, 0.0, 1.0, 1.0]),
-        (ImageBuffer::from_pixel(3, 5, Rgb([7.5f32, 0.0, 1.0])).into(), TextureFormat::Rgba32Float, [7.5, 0.0, 1.0, 1.0]),
+        (
+            ImageBuffer::from_pixel(3, 5, Rgba([0u8, 51, 255, 102])).into(),
+            TextureFormat::Rgba8Unorm,
+            [0.0, 0.2, 1.0, 0.4],
+        ),
+        (
+            ImageBuffer::from_pixel(3, 5, Rgb([1u16, 0, 65535])).into(),
+            TextureFormat::Rgba16Unorm,
+            [1.0 / 65535.0, 0.0, 1.0, 1.0],
+        ),
+        (
+            ImageBuffer::from_pixel(3, 5, Rgb([7.5f32, 0.0, 1.0])).into(),
+            TextureFormat::Rgba32Float,
+            [7.5, 0.0, 1.0, 1.0],
+        ),
     ];
     each_device(|device| {
         for (picture, format, texel) in &pictures {
@@ -35,13 +47,28 @@ fn picture<F: cajeta::ImageFormat<Texel = f32>>(device: &Device, texel: &[f32]) 
 fn an_image_becomes_a_picture() {
     each_device(|device| {
         let colour = [0.0, 0.2, 1.0, 0.5];
-        assert_eq!(picture::<Rgba8Unorm>(device, &colour), ImageBuffer::from_pixel(3, 2, Rgba([0u8, 51, 255, 128])).into());
-        assert_eq!(picture::<Rgba32Float>(device, &colour), ImageBuffer::from_pixel(3, 2, Rgba(colour)).into());
-        assert_eq!(picture::<R32Float>(device, &[2.5]), ImageBuffer::from_pixel(3, 2, Rgb([2.5f32; 3])).into());
-        assert_eq!(picture::<Rg32Float>(device, &[1.0, 2.0]), ImageBuffer::from_pixel(3, 2, Rgb([1.0f32, 2.0, 0.0])).into());
+        assert_eq!(
+            picture::<Rgba8Unorm>(device, &colour),
+            ImageBuffer::from_pixel(3, 2, Rgba([0u8, 51, 255, 128])).into()
+        );
+        assert_eq!(
+            picture::<Rgba32Float>(device, &colour),
+            ImageBuffer::from_pixel(3, 2, Rgba(colour)).into()
+        );
+        assert_eq!(
+            picture::<R32Float>(device, &[2.5]),
+            ImageBuffer::from_pixel(3, 2, Rgb([2.5f32; 3])).into()
+        );
+        assert_eq!(
+            picture::<Rg32Float>(device, &[1.0, 2.0]),
+            ImageBuffer::from_pixel(3, 2, Rgb([1.0f32, 2.0, 0.0])).into()
+        );
     });
     let cpu = Device::cpu();
     assert_eq!(picture::<R8Unorm>(&cpu, &[0.2]), ImageBuffer::from_pixel(3, 2, Luma([51u8])).into());
     assert_eq!(picture::<R16Unorm>(&cpu, &[0.2]), ImageBuffer::from_pixel(3, 2, Luma([13107u16])).into());
-    assert_eq!(picture::<Rgba16Unorm>(&cpu, &[0.2; 4]), ImageBuffer::from_pixel(3, 2, Rgba([13107u16; 4])).into());
+    assert_eq!(
+        picture::<Rgba16Unorm>(&cpu, &[0.2; 4]),
+        ImageBuffer::from_pixel(3, 2, Rgba([13107u16; 4])).into()
+    );
 }

@@ -1,11 +1,11 @@
 //! Filtering, beyond the reads that were recorded from CUDA.
 
+use cajeta::Texture;
 use cajeta::prelude::*;
 use cajeta::shapes::{Cube, D1, D2, D2Array, D3};
-use cajeta::Texture;
 
 use crate::probe::{Probe, Probed, Read, reds};
-use crate::{assert_near, collect, message, ramp, each_device};
+use crate::{assert_near, collect, each_device, message, ramp};
 
 fn linear() -> SamplerDesc {
     SamplerDesc { filter: FilterMode::Linear, mip_filter: FilterMode::Linear, ..Default::default() }
@@ -73,7 +73,8 @@ fn any_border_colour_blends_in_along_the_axes_that_exist() {
     each_device(|device| {
         for (texel, colour) in [(0.5, 0.0), (0.5, 1.0), (0.5, -9999.0), (1e9, 3e9), (0.5, f32::INFINITY)] {
             let desc = SamplerDesc { border_color: [colour; 4], ..in_texels(AddressMode::Border, linear()) };
-            let got = reds(&row(device, &[texel; 4]), desc, Read::Sample, &along_x(&[-2.0, 0.0, 0.5, 2.0, 3.5]));
+            let got =
+                reds(&row(device, &[texel; 4]), desc, Read::Sample, &along_x(&[-2.0, 0.0, 0.5, 2.0, 3.5]));
             assert_eq!(got, [colour, (texel + colour) / 2.0, texel, texel, texel]);
         }
     });
@@ -94,7 +95,8 @@ fn a_border_leaves_missing_channels_alone() {
         for colour in [0.0, 1.0, 0.25] {
             let desc = SamplerDesc { border_color: [colour; 4], ..in_texels(AddressMode::Border, linear()) };
             let texture = Texture2D::with_format(device, 2, 2, TextureFormat::Rg8Unorm).unwrap();
-            let got = D2::read(&texture, &Sampler::new(device, &desc).unwrap(), Read::Sample, &along_x(&[-5.0]));
+            let got =
+                D2::read(&texture, &Sampler::new(device, &desc).unwrap(), Read::Sample, &along_x(&[-5.0]));
             assert_near(&got[0].to_array(), &[colour, colour, 0.0, 1.0], 0.002);
         }
     });
@@ -145,7 +147,11 @@ fn gradients_count_texels_where_coordinates_do() {
     each_device(|device| {
         let probe = Probe { dx: vec3(1.0, 0.0, 0.0), dy: vec3(0.0, 4.0, 0.0), ..Probe::at(8.0, 4.0, 0.0) };
         let texture = numbered_levels::<D2>(device, [16, 8]);
-        assert_near(&reds(&texture, in_texels(AddressMode::Clamp, linear()), Read::Grad, &[probe]), &[2.0], 0.01);
+        assert_near(
+            &reds(&texture, in_texels(AddressMode::Clamp, linear()), Read::Grad, &[probe]),
+            &[2.0],
+            0.01,
+        );
     });
 }
 
@@ -155,8 +161,13 @@ fn anisotropy_keeps_detail_across_the_stretch() {
         let mut stripes = Texture2D::with_levels(device, 32, 32, TextureFormat::R32Float, 6).unwrap();
         stripes.upload(&(0..1024).map(|index| (index / 64 % 2) as f32).collect::<Vec<_>>()).unwrap();
         stripes.generate_mips().unwrap();
-        let probe = Probe { dx: vec3(0.25, 0.0, 0.0), dy: vec3(0.0, 1.0 / 32.0, 0.0), ..Probe::at(0.5, 15.0 / 32.0, 0.0) };
-        let read = |max_anisotropy| reds(&stripes, SamplerDesc { max_anisotropy, ..linear() }, Read::Grad, &[probe]);
+        let probe = Probe {
+            dx: vec3(0.25, 0.0, 0.0),
+            dy: vec3(0.0, 1.0 / 32.0, 0.0),
+            ..Probe::at(0.5, 15.0 / 32.0, 0.0)
+        };
+        let read =
+            |max_anisotropy| reds(&stripes, SamplerDesc { max_anisotropy, ..linear() }, Read::Grad, &[probe]);
         assert_near(&read(1), &[0.5], 0.01);
         assert_near(&read(8), &[1.0], 0.15);
     });
@@ -207,7 +218,9 @@ fn gather_gives_the_four_texels_of_a_linear_sample() {
         texture.upload(&ramp(12)).unwrap();
         let read = |desc, at, channel| {
             let sampler = Sampler::new(device, &desc).unwrap();
-            let texels = collect(device, 1, |stream, out| gather::launch(stream, 1, &texture, &sampler, at, channel, out));
+            let texels = collect(device, 1, |stream, out| {
+                gather::launch(stream, 1, &texture, &sampler, at, channel, out)
+            });
             texels.map(|texels| texels[0].to_array())
         };
         let plain = SamplerDesc::default();
@@ -235,11 +248,13 @@ fn arrays_and_cubes_gather() {
     }
 
     each_device(|device| {
-        let (mut array, mut cube) = (Texture2DArray::new(device, 2, 2, 2).unwrap(), TextureCube::new(device, 2).unwrap());
+        let (mut array, mut cube) =
+            (Texture2DArray::new(device, 2, 2, 2).unwrap(), TextureCube::new(device, 2).unwrap());
         array.upload(&ramp(8)).unwrap();
         cube.upload(&ramp(24)).unwrap();
         let sampler = Sampler::nearest(device).unwrap();
-        let got = collect(device, 3, |stream, out| both::launch(stream, 1, &array, &cube, &sampler, out)).unwrap();
+        let got =
+            collect(device, 3, |stream, out| both::launch(stream, 1, &array, &cube, &sampler, out)).unwrap();
         assert_eq!(got, [vec4(6.0, 7.0, 5.0, 4.0), vec4(14.0, 15.0, 13.0, 12.0), vec4(19.0, 2.0, 0.0, 17.0)]);
     });
 }
@@ -260,7 +275,10 @@ fn one_kernel_mixes_samplers_and_textures() {
         let (a, b) = (row(device, &[1.0, 2.0]), row(device, &[3.0, 5.0, 7.0, 9.0]));
         let smooth = Sampler::linear(device).unwrap();
         for colour in [0.0, 0.5] {
-            let desc = SamplerDesc { border_color: [colour; 4], ..in_texels(AddressMode::Border, SamplerDesc::default()) };
+            let desc = SamplerDesc {
+                border_color: [colour; 4],
+                ..in_texels(AddressMode::Border, SamplerDesc::default())
+            };
             let blocky = Sampler::new(device, &desc).unwrap();
             let got = collect(device, 1, |stream, out| mix::launch(stream, 1, &a, &b, &smooth, &blocky, out));
             assert_eq!(got.unwrap(), [vec4(1.5, 6.0, 2.0, colour)]);

@@ -2,7 +2,7 @@
 
 use cajeta::prelude::*;
 
-use crate::{assert_refused, collect, ramp, each_device};
+use crate::{assert_refused, collect, each_device, ramp};
 
 #[test]
 fn new_textures_hold_zeros() {
@@ -22,7 +22,9 @@ fn rows_of_any_width_come_back() {
             let len = width as usize * 7;
             let mut texture = Texture2D::<u32>::with_format(device, width, 7, TextureFormat::R8Uint).unwrap();
             texture.upload_bytes(&bytes[..len]).unwrap();
-            assert!(texture.download().unwrap().into_iter().eq(bytes[..len].iter().map(|&byte| u32::from(byte))));
+            assert!(
+                texture.download().unwrap().into_iter().eq(bytes[..len].iter().map(|&byte| u32::from(byte)))
+            );
             let mut image = Image2D::<Rgba8Unorm>::new(device, width, 7).unwrap();
             image.upload_bytes(&bytes[..len * 4]).unwrap();
             let values = pollster::block_on(image.download_async()).unwrap();
@@ -67,7 +69,8 @@ fn a_large_volume_crosses_in_pieces() {
 fn random_regions_agree_with_a_model() {
     each_device(|device| {
         let mut random = fastrand::Rng::with_seed(2);
-        let mut texture = Texture2DArray::with_levels(device, 19, 11, 4, TextureFormat::Rg16Unorm, 2).unwrap();
+        let mut texture =
+            Texture2DArray::with_levels(device, 19, 11, 4, TextureFormat::Rg16Unorm, 2).unwrap();
         let mut model = vec![0.0; 9 * 5 * 4 * 2];
         for round in 0..20 {
             let origin = [9, 5, 4].map(|side| random.u32(..side));
@@ -79,7 +82,8 @@ fn random_regions_agree_with_a_model() {
                 _ => texture.upload_region_bytes(1, origin, size, bytemuck::cast_slice(&shorts)).unwrap(),
             }
             for (index, texel) in (0..).zip(values.chunks(2)) {
-                let at = UVec3::from(origin) + uvec3(index % size[0], index / size[0] % size[1], index / size[0] / size[1]);
+                let at = UVec3::from(origin)
+                    + uvec3(index % size[0], index / size[0] % size[1], index / size[0] / size[1]);
                 model[((at.z * 5 + at.y) * 9 + at.x) as usize * 2..][..2].copy_from_slice(texel);
             }
             assert_eq!(texture.download_level(1).unwrap(), model);
@@ -108,7 +112,8 @@ fn an_image_is_filled_and_copied_on_the_device() {
         assert_refused(image.fill(IVec4::splat(128)), &["128", "Rgba8Sint"]);
         assert_eq!(image.download().unwrap(), [1, -2, 3, 127].repeat(420));
 
-        let make = |width| Texture3D::<i32>::with_levels(device, width, 70, 2, TextureFormat::Rgba8Sint, 2).unwrap();
+        let make =
+            |width| Texture3D::<i32>::with_levels(device, width, 70, 2, TextureFormat::Rgba8Sint, 2).unwrap();
         let (mut first, mut second) = (make(3), make(3));
         first.upload_level(1, &(-70..70).collect::<Vec<_>>()).unwrap();
         first.copy_from(&image).unwrap();
@@ -116,7 +121,10 @@ fn an_image_is_filled_and_copied_on_the_device() {
         assert_eq!(second.download(), image.download());
         assert_eq!(second.download_level(1).unwrap(), (-70..70).collect::<Vec<_>>());
         assert_refused(image.copy_from(&make(4)), &["4x70x2 texels of Rgba8Sint cannot be copied to 3x70x2"]);
-        assert_refused(image.copy_from(&Texture3D::new(&Device::cpu(), 1, 1, 1).unwrap()), &["another device"]);
+        assert_refused(
+            image.copy_from(&Texture3D::new(&Device::cpu(), 1, 1, 1).unwrap()),
+            &["another device"],
+        );
         image.copy_from(&make(3)).unwrap();
         assert_eq!(image.download().unwrap(), [0; 1680]);
     });

@@ -26,6 +26,7 @@ pub struct TextureDesc {
     #[doc(alias = "readMode")]
     pub read_mode: ReadMode,
     /// Decodes sRGB before filtering, and leaves alpha alone. Needs `U8x4` and `NormalizedFloat`.
+    #[doc(alias = "sRGB")]
     pub srgb: bool,
 }
 

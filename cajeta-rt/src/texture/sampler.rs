@@ -119,7 +119,7 @@ impl SamplerDesc {
         let [red, green, blue, alpha] = self.border_color.map(f32::to_bits);
         [
             if self.normalized_coords { 0 } else { 1 + filter },
-            u32::from(self.mip_bias != 0.0),
+            u32::from(self.mip_bias != 0.0) | u32::from(self.max_anisotropy > 1) << 1,
             u | v << 2 | w << 4 | filter << 6 | mip_filter << 7,
             self.mip_bias.to_bits(),
             self.mip_bias.clamp(-PAST_ALL_LEVELS, PAST_ALL_LEVELS).exp2().to_bits(),
@@ -133,7 +133,7 @@ impl SamplerDesc {
         ]
     }
 
-    /// The same settings for wgpu, and whether they leave out the border.
+    /// The same settings for wgpu, and whether the adapter would leave out any of them.
     fn for_wgpu(&self, gpu: &Gpu) -> (wgpu::SamplerDescriptor<'static>, bool) {
         let border_color = match self.border_color {
             _ if !gpu.features.contains(wgpu::Features::ADDRESS_MODE_CLAMP_TO_BORDER) => None,
@@ -169,8 +169,14 @@ impl SamplerDesc {
             anisotropy_clamp: self.max_anisotropy as u16,
             border_color,
         };
-        (descriptor, border_color.is_none() && self.address.contains(&AddressMode::Border))
+        let lacks_border = border_color.is_none() && self.address.contains(&AddressMode::Border);
+        (descriptor, lacks_border || self.max_anisotropy > 1 && !filters_anisotropically(gpu))
     }
+}
+
+/// Mesa's software driver offers anisotropy, but ignores it where the shader gives the gradients.
+fn filters_anisotropically(gpu: &Gpu) -> bool {
+    gpu.device.adapter_info().device_type != wgpu::DeviceType::Cpu
 }
 
 /// The way in which a kernel samples a texture. One sampler serves textures of any shape and format.
@@ -192,8 +198,8 @@ impl Sampler {
         let (raw, needs_fallback) = match device.as_gpu() {
             None => (None, false),
             Some(gpu) => {
-                let (descriptor, lacks_border) = desc.for_wgpu(gpu);
-                (Some(gpu.create(0, |device| device.create_sampler(&descriptor))?), lacks_border)
+                let (descriptor, is_partial) = desc.for_wgpu(gpu);
+                (Some(gpu.create(0, |device| device.create_sampler(&descriptor))?), is_partial)
             }
         };
         Ok(Self { resource: Resource::new(device, 0), desc: *desc, words: desc.words(), raw, needs_fallback })

@@ -19,7 +19,7 @@ use crate::{Element, Error, Input, KernelBuffer, KernelSlice, OnDevice, Result};
 ///
 /// A launch is refused if the view is unbound, if its range does not fit the buffer, or if the same launch
 /// writes that buffer.
-#[doc(alias = "tex1Dfetch", alias = "tex_id")]
+#[doc(alias = "tex1Dfetch", alias = "tex_id", alias = "OutputType", alias = "InputType", alias = "operator=")]
 pub struct LinearTexture<Out, In = Out> {
     region: Option<Region>,
     types: PhantomData<fn(In) -> Out>,
@@ -32,11 +32,13 @@ impl<Out: ReadFrom<In>, In: Element> LinearTexture<Out, In> {
     }
 
     /// Makes this a view of `&buffer` or of `buffer.slice(a..b)`, and lets go of what it viewed before.
+    #[doc(alias = "cudaBindTexture", alias = "cudaColorSpinorField")]
     pub fn bind<'a>(&mut self, elements: impl Into<KernelSlice<'a, In>>) {
         self.region = Some(elements.into().region());
     }
 
     /// Lets go of the buffer. Launches issued earlier still read it.
+    #[doc(alias = "cudaUnbindTexture")]
     pub fn unbind(&mut self) {
         self.region = None;
     }
@@ -105,6 +107,7 @@ impl<Out, In: Element> Viewable for LinearTexture<Out, In> {
 impl<Out: ReadFrom<In>, In: Element> OnDevice<LinearTexture<Out, In>> {
     /// The element at `index`, converted; `texture[index]` does the same with a `usize`. Faults if it is
     /// out of range.
+    #[doc(alias = "operator[]")]
     #[inline(always)]
     #[track_caller]
     pub fn fetch(&self, index: u32) -> Out {
