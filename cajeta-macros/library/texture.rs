@@ -457,11 +457,12 @@ impl Lane<f64, f32> {
 impl<Out: Float, In: Integer> Lane<Out, In> {
     fn read<R, const N: usize>(texture: &R, index: usize) -> Vector<Out, N> {
         let (stored, max) = (elements::<[In; N]>(texture)[index], In::MAX as i32);
-        // A GPU's division is not exact. These two terms round as `value / max` does, fused or not.
+        // A GPU's division is not exact, but these two terms round as `value / max` does, fused or not.
+        // The doubling keeps a driver from merging them into one.
         let step = 1.0 / (max + 1) as Out;
         lanes(|lane| {
-            let value = (stored[lane] as i32).max(-max) as Out;
-            value.mul_add(step, value * (step / max as Out))
+            let value = (stored[lane] as i32).max(-max);
+            (2 * value) as Out * (step / 2.0) + value as Out * (step / max as Out)
         })
     }
 }
