@@ -53,12 +53,14 @@ fn run(Options { side }: Options) -> cli::Result<()> {
     let scales: Vec<f64> = (0..usize::from(side).pow(4)).map(|_| 10f64.powi(random.i32(-6..=6))).collect();
     let (x, y) = (random_field(&mut random, &scales), random_field(&mut random, &scales));
     let (fixed, norms): (Vec<_>, Vec<_>) = x.iter().map(to_fixed_point).unzip();
-    let floats: Vec<Vec4> = y.as_flattened().chunks(4).map(|quad| DVec4::from_slice(quad).as_vec4()).collect();
+    let floats: Vec<Vec4> =
+        y.as_flattened().chunks(4).map(|quad| DVec4::from_slice(quad).as_vec4()).collect();
 
     let device = Device::new()?;
     let start = Instant::now();
     // Each view keeps its buffer alive.
-    let x_texture = LinearTexture::from(&KernelBuffer::from_slice(&device, fixed.as_flattened().as_chunks().0)?);
+    let x_texture =
+        LinearTexture::from(&KernelBuffer::from_slice(&device, fixed.as_flattened().as_chunks().0)?);
     let norm_texture = LinearTexture::from(&KernelBuffer::from_slice(&device, &norms)?);
     let mut sums = KernelBuffer::from_slice(&device, &floats)?;
     let mut stream = KernelStream::new(&device);
@@ -73,7 +75,10 @@ fn run(Options { side }: Options) -> cli::Result<()> {
     // Half a step of the fixed point, and a few roundings to f32.
     let bound = f64::from(A) * 0.5 / f64::from(i16::MAX) + 4.0 * f64::from(f32::EPSILON);
     if !(0.0..=bound).contains(&worst) {
-        return Err(format!("a sum is off by {worst:.2e} of its site's scale, but 16 bits allow {bound:.2e}").into());
+        return Err(format!(
+            "a sum is off by {worst:.2e} of its site's scale, but 16 bits allow {bound:.2e}"
+        )
+        .into());
     }
     println!("Device: {}", device.name());
     println!("Updated {} sites in {time:.1?}, with transfers", scales.len());

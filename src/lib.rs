@@ -41,6 +41,8 @@ mod manual {
 
     pages! {
         readme: "../README.md",
+        textures: "../docs/textures.md",
+        porting: "../docs/porting-from-cuda.md",
         optimiser: "../docs/optimiser.md",
     }
 }
