@@ -4,6 +4,7 @@
 #include "runtime.cuh"
 #include "sampling.cuh"
 #include "stencils.cuh"
+#include "varied.cuh"
 
 template <template <class> class Image> std::string answer_stencil(const Request& request) {
     size_t dash = request.workload.rfind('-');
@@ -27,6 +28,13 @@ std::string answer(const Request& request) {
     if (name == "sum") return run_reduction(request, sum, 1);
     if (name == "scan") return run_scan(request);
     if (name == "matmul") return run_matmul(request);
+    if (name == "life") return run_life(request);
+    if (name == "bounce") return run_bounce(request);
+    if (name == "box-mean" || name == "jacobi" || name == "kepler" || name == "fir") return run_float_map(request);
+    if (name == "median") return run_filter<float, Median>(request, 1);
+    if (name == "dilate") return run_filter<uchar4, Dilate>(request, 1, 3);
+    if (name == "unsharp") return run_filter<uchar4, Unsharp>(request, 1, 0.8f, 0.05f);
+    if (name == "halve") return run_filter<uchar4, Halve>(request, 2);
     if (name == "launch" || name == "launch-sync") return run_launch(request, name == "launch-sync");
     if (name == "first-launch") return run_first_launch(request);
     if (name == "upload" || name == "download") return run_transfer(request, name == "upload", false);

@@ -134,14 +134,16 @@ template <class View, class Function> __global__ void each_pixel(View dst, Funct
     if (x < dst.width && y < dst.height) dst.store(x, y, pixel(x, y));
 }
 
+const std::vector<dim3> PLANE_SHAPES = {{16, 8}, {8, 32}, {16, 16}, {32, 4}, {32, 8}, {64, 4}, {32, 16}, {128, 2}};
+
+inline dim3 blocks(dim3 shape, int width, int height) { return {div_ceil(width, shape.x), div_ceil(height, shape.y)}; }
+
 template <class Image, class Function> void launch_pixels(dim3 shape, const Image& dst, Function pixel) {
-    dim3 blocks(div_ceil(dst.width, shape.x), div_ceil(dst.height, shape.y));
-    each_pixel<<<blocks, shape>>>(dst.view(), pixel);
+    each_pixel<<<blocks(shape, dst.width, dst.height), shape>>>(dst.view(), pixel);
 }
 
 template <class Image, class Launch> std::string measure_image(const Request& request, Image& dst, Launch launch) {
-    std::vector<dim3> shapes = {{16, 8}, {8, 32}, {16, 16}, {32, 4}, {32, 8}, {64, 4}, {32, 16}, {128, 2}};
-    return measure(shapes, launch, [&] { dst.clear(); }, [&] { return dst.probe(request); });
+    return measure(PLANE_SHAPES, launch, [&] { dst.clear(); }, [&] { return dst.probe(request); });
 }
 
 template <class Image, class Function> std::string measure_pixels(const Request& request, Image& dst, Function pixel) {

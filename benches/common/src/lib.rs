@@ -2,3 +2,4 @@
 
 pub mod data;
 pub mod timing;
+pub mod varied;

@@ -90,11 +90,15 @@ fn print_summary(kernels: &[Vec<&Row>], sizes: &[Size]) {
     add("CUDA, sampling", &|rows| mean(rows, &[Sampling], Cuda));
     add("CUDA, buffers", &|rows| mean(rows, &[Buffers], Cuda));
     add("CUDA, the lowest", &|rows| lowest(rows, ALL, Cuda));
+    add("CUDA, varied styles", &|rows| mean(rows, &[Varied], Cuda));
+    add("CUDA, varied styles, the lowest", &|rows| lowest(rows, &[Varied], Cuda));
     add("CUDA on linear memory, stencils", &|rows| mean(rows, ALL, CudaLinear));
     add("NPP", &|rows| mean(rows, ALL, Npp));
     add("CubeCL", &|rows| mean(rows, ALL, Cubecl));
     add("Optimiser off", &|rows| mean(rows, ALL, Unoptimised));
-    add("Optimiser off, the lowest", &|rows| lowest(rows, ALL, Unoptimised));
+    add("Optimiser off, the lowest", &|rows| {
+        lowest(rows, &[Stencil, Sampling, Buffers, Varied, Extra], Unoptimised)
+    });
     add("Bandwidth of `double`, as a share of CUDA's copy", &|rows| {
         let time = |name, column| rows.iter().find(|row| row.name == name)?.times.get(&column);
         Some(format!("{:.0}%", 100.0 * time("copy", Cuda)? / time("double", Cajeta)?))

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::reference::{Format, Reference, buffers, sampling, stencils};
+use crate::reference::{Format, Reference, buffers, sampling, stencils, varied};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Size {
@@ -23,7 +23,7 @@ impl Size {
         [self.width, self.height]
     }
 
-    /// The source of an enlargement by 2 to this size.
+    /// Rounded up.
     pub fn halved(self) -> Self {
         Self::new(self.width.div_ceil(2), self.height.div_ceil(2))
     }
@@ -56,6 +56,8 @@ pub enum Class {
     Stencil,
     Sampling,
     Buffers,
+    /// Kernels in other styles, with a mean of their own
+    Varied,
     /// Sampler options beside the plain rotation, and the device's own copy; in no mean
     Extra,
     /// Launches and transfers
@@ -105,6 +107,16 @@ pub fn all() -> Vec<Workload> {
         row(Buffers, "sum", buffers::sum),
         row(Buffers, "scan", buffers::scan),
         row(Buffers, "matmul", buffers::matmul),
+        row(Varied, "life", varied::life),
+        row(Varied, "box-mean", varied::box_mean),
+        row(Varied, "jacobi", varied::jacobi),
+        row(Varied, "median", varied::median),
+        row(Varied, "dilate", varied::dilate),
+        row(Varied, "unsharp", varied::unsharp),
+        row(Varied, "halve", varied::halve),
+        row(Varied, "kepler", varied::kepler),
+        row(Varied, "fir", varied::fir),
+        row(Varied, "bounce", varied::bounce),
         row(Extra, "copy", buffers::copy),
         row(Extra, "rotate-texels", |size| sampling::rotate(size, Float)),
         row(Extra, "rotate-border", sampling::rotate_with_border),

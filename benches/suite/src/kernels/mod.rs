@@ -29,3 +29,4 @@ pub(crate) use launch;
 pub mod buffers;
 pub mod sampling;
 pub mod stencils;
+pub mod varied;

@@ -4,6 +4,7 @@ pub mod buffers;
 mod picture;
 pub mod sampling;
 pub mod stencils;
+pub mod varied;
 
 use bench_common::data;
 pub use picture::Format;

@@ -5,7 +5,7 @@ use super::{Format, Reference};
 use crate::workloads::Size;
 
 /// `output` is given the input as a function of an offset and a channel, and the channel to compute.
-fn stencil(
+pub(super) fn stencil(
     size: Size,
     format: Format,
     output: impl Fn(&dyn Fn(i32, i32, usize) -> f64, usize) -> f64,
@@ -14,7 +14,12 @@ fn stencil(
     format.reference(size, 1e-4, |x, y, channel| output(&|dx, dy, c| src.clamped(x + dx, y + dy, c), channel))
 }
 
-fn convolution(size: Size, format: Format, radius: i32, weight: impl Fn(i32, i32) -> f32) -> Reference {
+pub(super) fn convolution(
+    size: Size,
+    format: Format,
+    radius: i32,
+    weight: impl Fn(i32, i32) -> f32,
+) -> Reference {
     stencil(size, format, |at, c| window_sum(radius, |dx, dy| f64::from(weight(dx, dy)) * at(dx, dy, c)))
 }
 

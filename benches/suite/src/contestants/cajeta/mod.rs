@@ -4,6 +4,7 @@ mod bench;
 mod buffers;
 mod pictures;
 mod runtime;
+mod varied;
 
 use std::fmt;
 
@@ -32,6 +33,7 @@ impl Devices {
         let bench = Bench { device, size, reference, both_ways: on_gpu };
         match workload.name {
             name if workload.class == Class::Runtime => runtime::time(&bench, name),
+            name if workload.class == Class::Varied => varied::time(&bench, name),
             name @ "rotate-software" => {
                 pictures::rotate(&Bench { device: &without_float_filtering()?, ..bench }, name)
             }
