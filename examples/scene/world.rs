@@ -1,4 +1,4 @@
-//! What is in the scene: a swirl of caramel between a mirror ball and a marble block, under a sky.
+//! What is in the scene: a ring of caramel between a mirror ball and a marble block, under a sky.
 
 use cajeta::prelude::*;
 use example_noise::fractal_noise;
@@ -23,9 +23,10 @@ pub struct Surface {
 
 #[device]
 fn caramel(p: Vec3) -> f32 {
-    let mut distance = shapes::sphere(p - Vec3::new(0.0, 1.42, 0.0), 0.2);
-    for (height, radius) in [(0.25, 0.8), (0.68, 0.55), (1.05, 0.28)] {
-        distance = melt(distance, shapes::torus(p - Vec3::Y * height, radius, 0.26), 0.16);
+    let upright = (Mat3::from_rotation_y(-0.5) * (p - Vec3::Y)).xzy();
+    let mut distance = shapes::torus(upright, 0.78, 0.2);
+    for (height, radius) in [(0.0, 0.3), (0.42, 0.1), (-0.42, 0.1)] {
+        distance = melt(distance, shapes::sphere(upright - Vec3::Z * height, radius), 0.18);
     }
     distance
 }
