@@ -16,8 +16,10 @@ impl Sampler {
         specialised(self, 0) == 1
     }
 
-    fn biased(&self, lod: f32) -> f32 {
-        if specialised(self, 1) & 1 != 0 { lod + self.number(3) } else { lod }
+    /// The level to ask for. Drivers would round a half either way.
+    fn level(&self, lod: f32) -> f32 {
+        let lod = if specialised(self, 1) & 1 != 0 { lod + self.number(3) } else { lod };
+        if self.blends_levels() { lod } else { (lod + 0.5).floor() }
     }
 
     fn biased_gradient(&self, gradient: f32) -> f32 {
@@ -26,7 +28,7 @@ impl Sampler {
 
     /// The level at which a step of `texels` in level 0 is one texel.
     fn level_for(&self, texels: f32) -> f32 {
-        self.biased(texels.max(f32::MIN_POSITIVE).log2())
+        self.level(texels.max(f32::MIN_POSITIVE).log2())
     }
 
     fn is_anisotropic(&self) -> bool {
@@ -38,7 +40,7 @@ impl Sampler {
     }
 
     fn blends_levels(&self) -> bool {
-        specialised(self, 2) & 1 << 7 != 0
+        specialised(self, 1) & 4 != 0
     }
 
     /// Whether both bits of any axis's address mode are set.
@@ -92,7 +94,7 @@ impl Texture<D1, f32> {
     }
 
     pub fn sample_lod(&self, sampler: &Sampler, u: f32, lod: f32) -> Vec4 {
-        self.filter(sampler, single(u), (), sampler.biased(lod))
+        self.filter(sampler, single(u), (), sampler.level(lod))
     }
 
     pub fn sample_grad(&self, sampler: &Sampler, u: f32, dx: f32, dy: f32) -> Vec4 {
@@ -106,7 +108,7 @@ impl Texture<D2, f32> {
     }
 
     pub fn sample_lod(&self, sampler: &Sampler, u: f32, v: f32, lod: f32) -> Vec4 {
-        self.filter(sampler, vec2(u, v), (), sampler.biased(lod))
+        self.filter(sampler, vec2(u, v), (), sampler.level(lod))
     }
 
     pub fn sample_grad(&self, sampler: &Sampler, u: f32, v: f32, dx: Vec2, dy: Vec2) -> Vec4 {
@@ -124,7 +126,7 @@ impl Texture<D3, f32> {
     }
 
     pub fn sample_lod(&self, sampler: &Sampler, u: f32, v: f32, w: f32, lod: f32) -> Vec4 {
-        self.filter(sampler, vec3(u, v, w), (), sampler.biased(lod))
+        self.filter(sampler, vec3(u, v, w), (), sampler.level(lod))
     }
 
     pub fn sample_grad(&self, sampler: &Sampler, u: f32, v: f32, w: f32, dx: Vec3, dy: Vec3) -> Vec4 {
@@ -138,7 +140,7 @@ impl Texture<D2Array, f32> {
     }
 
     pub fn sample_lod(&self, sampler: &Sampler, u: f32, v: f32, layer: u32, lod: f32) -> Vec4 {
-        self.filter(sampler, vec2(u, v), self.clamped_layer(layer), sampler.biased(lod))
+        self.filter(sampler, vec2(u, v), self.clamped_layer(layer), sampler.level(lod))
     }
 
     pub fn sample_grad(&self, sampler: &Sampler, u: f32, v: f32, layer: u32, dx: Vec2, dy: Vec2) -> Vec4 {
@@ -156,7 +158,7 @@ impl Texture<Cube, f32> {
     }
 
     pub fn sample_lod(&self, sampler: &Sampler, x: f32, y: f32, z: f32, lod: f32) -> Vec4 {
-        self.filter(sampler, vec3(x, y, z), (), sampler.biased(lod))
+        self.filter(sampler, vec3(x, y, z), (), sampler.level(lod))
     }
 
     pub fn sample_grad(&self, sampler: &Sampler, x: f32, y: f32, z: f32, dx: Vec3, dy: Vec3) -> Vec4 {
@@ -372,7 +374,7 @@ impl<S> Texture<S, f32> {
     #[cold]
     fn emulate<L, const N: usize>(&self, sampler: &Sampler, at: Vector<f32, N>, layer: L, lod: f32) -> Vec4 {
         let lod = sampler.clamped_lod(lod).min((self.levels() - 1) as f32);
-        let finer = if sampler.blends_levels() { lod.floor() } else { (lod + 0.5).floor() };
+        let finer = lod.floor();
         let texel = self.emulate_level(sampler, at, layer, finer as u32);
         if sampler.blends_levels() & (lod > finer) {
             blend(texel, self.emulate_level(sampler, at, layer, finer as u32 + 1), lod - finer)
