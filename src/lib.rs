@@ -44,5 +44,8 @@ mod manual {
         textures: "../docs/textures.md",
         porting: "../docs/porting-from-cuda.md",
         optimiser: "../docs/optimiser.md",
+        runtime: "../docs/runtime.md",
+        debugging: "../docs/debugging.md",
+        interop: "../docs/wgpu-interop.md",
     }
 }

@@ -3,9 +3,10 @@
 use std::fmt::Debug;
 
 use cajeta::glam::{DVec2, Vec3};
-use cajeta::{Device, Element, Error, KernelBuffer, Result};
+use cajeta::{Device, Element, Error, KernelBuffer, KernelStream, Result};
 
 use crate::common::{assert_refused, expect_error, on_both_devices};
+use crate::kernels::add;
 
 #[test]
 fn a_new_buffer_holds_zeros() {
@@ -41,9 +42,11 @@ fn write_every_range<T: Element + Debug + PartialEq>(device: &Device, value: imp
         expected[range.clone()].copy_from_slice(&values[16..][from.clone()]);
         assert_eq!(buffer.download()?, expected, "upload to {range:?}");
 
-        buffer.slice_mut(range.clone()).fill(value(99))?;
-        expected[range.clone()].fill(value(99));
-        assert_eq!(buffer.download()?, expected, "fill of {range:?}");
+        for filler in [value(99), value(0)] {
+            buffer.slice_mut(range.clone()).fill(filler)?;
+            expected[range.clone()].fill(filler);
+            assert_eq!(buffer.download()?, expected, "fill of {range:?}");
+        }
 
         buffer.slice_mut(range.clone()).copy_from(source.slice(from.clone()))?;
         expected[range.clone()].copy_from_slice(&values[from]);
@@ -59,7 +62,7 @@ fn ranges_start_and_end_at_any_element() {
         write_every_range(device, |n| n)?;
         write_every_range(device, |n| i16::from(n) * -257)?;
         write_every_range(device, |n| [n, n + 100, !n])?;
-        write_every_range(device, |n| Vec3::splat(n.into()) + Vec3::Y)?;
+        write_every_range(device, |n| Vec3::new(0.0, 1.0, 2.0) * f32::from(n))?;
         write_every_range(device, |n| DVec2::new(n.into(), 0.1))
     });
 }
@@ -135,8 +138,8 @@ fn a_buffer_of_one_and_a_half_gibibytes_works() {
     let len = 3 << 27;
     on_both_devices(|device| {
         let mut buffer = KernelBuffer::from_slice(device, &(0..len).collect::<Vec<u32>>())?;
-        assert!(buffer.download()?.into_iter().eq(0..len));
-        buffer.fill(1)?;
+        add::launch(&mut KernelStream::new(device), len, 1, &mut buffer)?;
+        assert!(buffer.download()?.into_iter().eq(1..=len));
         Ok(())
     });
 }

@@ -15,7 +15,6 @@ mod pictures;
 mod probe;
 mod sampling;
 mod transfers;
-mod usage;
 
 use cajeta::prelude::*;
 use common::assert_refused;

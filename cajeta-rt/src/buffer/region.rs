@@ -206,8 +206,9 @@ impl<'a> Span<'a> {
         Ok(())
     }
 
-    pub fn fill(self, element: &[MaybeUninit<u8>]) -> Result<()> {
+    pub fn fill(self, element: &[MaybeUninit<u8>], is_zero: bool) -> Result<()> {
         match self.place() {
+            Place::Gpu(gpu, to) if is_zero => gpu.zero_buffer(to)?,
             Place::Gpu(gpu, to) => gpu.fill_buffer(to, element)?,
             Place::Cpu(memory, to) => memory.fill(to, element),
         }

@@ -114,8 +114,17 @@ impl<T: Element> KernelSliceMut<T> {
 
     /// As [`KernelBuffer::fill`].
     pub fn fill(&mut self, value: T) -> Result<()> {
-        self.region.span().checked()?.fill(bytes_of(&[value]))
+        self.region.span().checked()?.fill(bytes_of(&[value]), is_zero(value))
     }
+}
+
+fn is_zero<T: Element>(value: T) -> bool {
+    let (bytes, mut zero) = (bytes_of(std::slice::from_ref(&value)), true);
+    T::scalars(0, &mut |offset, size| {
+        // SAFETY: `Element` promises that these bytes are not padding.
+        zero &= unsafe { bytes[offset..][..size].assume_init_ref() }.iter().all(|&byte| byte == 0);
+    });
+    zero
 }
 
 /// `MaybeUninit`, because an element may have padding.

@@ -8,8 +8,7 @@ use super::{Gpu, once};
 use crate::Result;
 
 /// As in the shader.
-const WORKGROUP_SIZE: u64 = 128;
-const GROUPS_IN_ROW: u64 = 1024;
+const WORKGROUP_SIZE: u64 = 256;
 
 /// Some bytes of a buffer.
 #[derive(Clone, Copy)]
@@ -69,12 +68,21 @@ impl Gpu {
         }
     }
 
+    pub fn zero_buffer(&self, to: BufferRange<'_>) -> Result<()> {
+        if to.len == 0 || !to.is_whole_words() {
+            return self.fill_buffer(to, &[MaybeUninit::new(0); 4]);
+        }
+        self.record(|encoder| encoder.clear_buffer(to.buffer, to.offset, Some(to.padded_len())))
+    }
+
     /// Repeats `pattern` over the range.
     pub fn fill_buffer(&self, to: BufferRange<'_>, pattern: &[MaybeUninit<u8>]) -> Result<()> {
         if to.len == 0 {
             return self.check_alive();
         }
-        let buffer = self.scratch(pattern)?;
+        // The shader is quickest with a pattern of whole words.
+        let pattern = &pattern.repeat(4);
+        let buffer = self.scratch(pattern, BufferUsages::STORAGE)?;
         self.splice(BufferRange { buffer: &buffer, offset: 0, len: pattern.len() as u64, is_last: true }, to)
     }
 
@@ -88,11 +96,10 @@ impl Gpu {
         })
     }
 
-    /// A new storage buffer that holds `bytes`.
-    fn scratch(&self, bytes: &[MaybeUninit<u8>]) -> Result<wgpu::Buffer> {
+    /// A new buffer that holds `bytes`, which are whole words.
+    fn scratch(&self, bytes: &[MaybeUninit<u8>], usage: BufferUsages) -> Result<wgpu::Buffer> {
         let len = bytes.len() as u64;
-        let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
-        let buffer = self.create_buffer("cajeta scratch", len.next_multiple_of(4), usage)?;
+        let buffer = self.create_buffer("cajeta scratch", len, usage | BufferUsages::COPY_DST)?;
         self.upload_words(BufferRange { buffer: &buffer, offset: 0, len, is_last: true }, bytes)?;
         Ok(buffer)
     }
@@ -101,23 +108,20 @@ impl Gpu {
     fn splice(&self, from: BufferRange<'_>, to: BufferRange<'_>) -> Result<()> {
         let pipeline = once(&self.splice, || self.create(0, create_pipeline))?;
         let job = [from.offset, from.len, to.offset, to.len].map(|word| (word as u32).to_ne_bytes());
-        let job = self.scratch(job.map(|word| word.map(MaybeUninit::new)).as_flattened())?;
+        let job =
+            self.scratch(job.map(|word| word.map(MaybeUninit::new)).as_flattened(), BufferUsages::UNIFORM)?;
         let entries = [(0, &job), (1, from.buffer), (2, to.buffer)]
             .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
         let bind_group = self.create(0, |device| {
             let layout = &pipeline.get_bind_group_layout(0);
             device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
         })?;
-        let groups = (to.offset % 4 + to.len).div_ceil(4 * WORKGROUP_SIZE);
+        let groups = (to.offset % 4 + to.len).div_ceil(4 * WORKGROUP_SIZE) as u32;
         self.record(|encoder| {
             let mut pass = encoder.begin_compute_pass(&Default::default());
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &bind_group, &[]);
-            pass.dispatch_workgroups(
-                groups.min(GROUPS_IN_ROW) as u32,
-                groups.div_ceil(GROUPS_IN_ROW) as u32,
-                1,
-            );
+            pass.dispatch_workgroups(groups.min(self.limits.max_compute_workgroups_per_dimension), 1, 1);
         })
     }
 }

@@ -7,24 +7,31 @@ struct Job {
     len: u32,
 }
 
-@group(0) @binding(0) var<storage, read> job: Job;
+@group(0) @binding(0) var<uniform> job: Job;
 @group(0) @binding(1) var<storage, read> source: array<u32>;
 @group(0) @binding(2) var<storage, read_write> destination: array<u32>;
 
-@compute @workgroup_size(128)
-fn splice(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
-    let index = job.destination / 4u + id.y * groups.x * 128u + id.x;
-    if index > (job.destination + job.len - 1u) / 4u {
-        return;
+fn new_word(index: u32) -> u32 {
+    // A byte ahead of the range wraps around to past its end.
+    let first = index * 4u - job.destination;
+    let start = job.source + first % job.period;
+    if first < job.len && job.len - first >= 4u && (start | job.period | job.destination) % 4u == 0u {
+        return source[start / 4u];
     }
     var word = destination[index];
     for (var byte = 0u; byte < 4u; byte++) {
-        // A byte ahead of the range wraps around to past its end.
-        let position = index * 4u + byte - job.destination;
-        if position < job.len {
-            let at = job.source + position % job.period;
+        if first + byte < job.len {
+            let at = job.source + (first + byte) % job.period;
             word = insertBits(word, source[at / 4u] >> (at % 4u * 8u), byte * 8u, 8u);
         }
     }
-    destination[index] = word;
+    return word;
+}
+
+@compute @workgroup_size(256)
+fn splice(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+    let last = (job.destination + job.len - 1u) / 4u;
+    for (var index = job.destination / 4u + id.x; index <= last; index += groups.x * 256u) {
+        destination[index] = new_word(index);
+    }
 }
