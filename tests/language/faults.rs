@@ -1,0 +1,86 @@
+//! Where Rust would panic, every device reports the same fault.
+
+use cajeta::prelude::*;
+
+use crate::common::{expect_fault, on_every_device};
+use crate::harness::output;
+
+/// Each row faults in thread 3 alone, where `z` is 0. Elsewhere it is 1.
+macro_rules! faults {
+    ($($name:ident($z:ident, $out:ident) $body:block => $message:expr;)*) => {$(
+        #[test]
+        #[allow(clippy::all)]
+        fn $name() {
+            #[kernel]
+            fn faulty($out: &mut [i32]) {
+                let $z = (thread_index() != 3) as i32;
+                $out[thread_index()] = $body;
+            }
+            on_every_device(|device| {
+                let fault = expect_fault(output(device, 10, |stream, out| faulty::launch(stream, 5, out)));
+                assert_eq!((fault.kernel, fault.message.as_str(), fault.thread), ("faulty", $message, uvec3(3, 0, 0)));
+                Ok(())
+            });
+        }
+    )*};
+}
+
+faults! {
+    index(z, out) { out[12 - 3 * z as usize] } => "index out of bounds: the len is 10 but the index is 12";
+    array_index(z, out) { [1, 2][2 - z as usize] } => "index out of bounds: the len is 2 but the index is 2";
+    range(z, out) { out[..11 - z as usize].len() as i32 } => "range end index 11 out of range for slice of length 10";
+    division_by_zero(z, out) { 7 / z } => "attempt to divide by zero";
+    remainder_by_zero(z, out) { 7 % z } => "attempt to calculate the remainder with a divisor of zero";
+    division_overflow(z, out) { (i32::MIN + z) / (z + z - 1) } => "attempt to divide with overflow";
+    reversed_clamp(z, out) { 5.clamp(1, z) } => "min > max. min = 1, max = 0";
+    reversed_float_clamp(z, out) { 5f32.clamp(0.5, z as f32) as i32 } => "min > max, or either was NaN. min = 0.5, max = 0.0";
+    assertion(z, out) { assert!(z > 0); 0 } => "assertion failed: z > 0";
+    equality(z, out) { assert_eq!(z, 1, "in {:?}", thread_id().xy()); 0 } => "assertion `left == right` failed: in UVec2(3, 0)\n  left: 0\n right: 1";
+    formatted_panic(z, out) { if z == 0 { panic!("{z} and {:.2}", 0.125f32 + z as f32) } 0 } => "0 and 0.12";
+    unreachable(z, out) { match z { 1 => 0, _ => unreachable!() } } => "internal error: entered unreachable code";
+    unwrapped_none(z, out) { 1i32.checked_div(z).unwrap() } => "called `Option::unwrap()` on a `None` value";
+    loop_that_would_spin(z, out) {
+        let mut at = 10 - z as usize;
+        while z == 0 && out[at] == 0 { at += 1; }
+        0
+    } => "index out of bounds: the len is 10 but the index is 10";
+}
+
+#[device]
+fn element(values: &[u32], index: usize) -> u32 {
+    values[index]
+}
+const LINE_OF_THE_INDEX: u32 = line!() - 2;
+
+#[test]
+fn a_fault_in_a_callee_is_placed_there() {
+    #[kernel]
+    fn shifted(input: &[u32], out: &mut [u32]) {
+        out[thread_index()] = element(input, thread_index() + 1);
+    }
+    on_every_device(|device| {
+        let input = KernelBuffer::new(device, 4)?;
+        let fault = expect_fault(output(device, 4, |stream, out| shifted::launch(stream, 4, &input, out)));
+        assert_eq!((fault.line, fault.thread.x), (LINE_OF_THE_INDEX, 3));
+        Ok(())
+    });
+}
+
+#[test]
+fn a_fault_leaves_no_thread_waiting_at_a_barrier() {
+    #[kernel(workgroup = 8)]
+    fn spin(out: &mut [u32]) {
+        #[shared]
+        let mut tile = [0u32; 8];
+        for round in 0.. {
+            tile[local_index() + round] += 1;
+            barrier();
+        }
+        out[0] = tile[0];
+    }
+    on_every_device(|device| {
+        let fault = expect_fault(output(device, 1, |stream, out| spin::launch(stream, 8, out)));
+        assert!(fault.message.starts_with("index out of bounds: the len is 8"), "{fault:?}");
+        Ok(())
+    });
+}
