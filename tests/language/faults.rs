@@ -9,7 +9,7 @@ use crate::harness::output;
 macro_rules! faults {
     ($($name:ident($z:ident, $out:ident) $body:block => $message:expr;)*) => {$(
         #[test]
-        #[allow(clippy::all)]
+        #[allow(unused_braces, clippy::all)]
         fn $name() {
             #[kernel]
             fn faulty($out: &mut [i32]) {
@@ -81,6 +81,30 @@ fn a_fault_leaves_no_thread_waiting_at_a_barrier() {
     on_every_device(|device| {
         let fault = expect_fault(output(device, 1, |stream, out| spin::launch(stream, 8, out)));
         assert!(fault.message.starts_with("index out of bounds: the len is 8"), "{fault:?}");
+        Ok(())
+    });
+}
+
+#[test]
+fn every_kind_of_access_is_placed_on_its_own_line() {
+    const FIRST: u32 = line!() + 6;
+    #[kernel(workgroup = 1)]
+    fn stray(which: u32, far: usize, out: &mut [Vec2]) {
+        #[shared]
+        let mut tile = [Vec2::ZERO; 2];
+        match which {
+            0 => out[far] = Vec2::ONE,
+            1 => out[far].x += 1.0,
+            2 => tile[0] = out[far],
+            3 => tile[far] = Vec2::ONE,
+            _ => out[0] = tile[far],
+        }
+    }
+    on_every_device(|device| {
+        for which in 0..5 {
+            let fault = expect_fault(output(device, 1, |stream, out| stray::launch(stream, 1, which, 9, out)));
+            assert_eq!(fault.line, FIRST + which);
+        }
         Ok(())
     });
 }

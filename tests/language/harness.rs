@@ -35,9 +35,9 @@ macro_rules! rows {
         #[allow(unused_assignments, unused_variables, unused_braces, clippy::all)]
         fn $name() {
             #[kernel]
-            fn row($($input: &[$ty],)* results: &mut [$result]) {
-                results[0] = { $(let $input = $input[0];)* $body };
-                results[1] = { $(let $input: $ty = $value;)* $body };
+            fn row($($input: &[$ty],)* twice: &mut [$result]) {
+                twice[0] = { $(let $input = $input[0];)* $body };
+                twice[1] = { $(let $input: $ty = $value;)* $body };
             }
             $crate::harness::where_supported(&row::LAYOUT, |device| {
                 $(let $input = KernelBuffer::<$ty>::from_slice(device, &[$value])?;)*

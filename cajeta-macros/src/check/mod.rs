@@ -193,6 +193,7 @@ impl<'a> Checker<'a> {
 
     fn finish(mut self) -> Typed {
         self.solve(false);
+        self.aim_conversions();
         let nodes = (self.typed.first.0..).map(NodeId).zip(&self.typed.types);
         let floats = nodes.filter(|(_, ty)| self.resolver.inference.class(ty) == Some(Class::Float));
         self.typed.defaulted_floats = floats.map(|(node, _)| node).collect();

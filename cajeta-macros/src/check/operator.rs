@@ -89,6 +89,22 @@ impl Checker<'_> {
         }
     }
 
+    /// In `a + b.into()` nothing but `a` can say what `b` becomes.
+    pub(super) fn aim_conversions(&mut self) {
+        let inference = &mut self.resolver.inference;
+        for pending in &self.pending {
+            let Obligation::Binary(Binary { left, right, .. }) = &pending.obligation else { continue };
+            let (left, right) = (inference.peeled(left), inference.shallow(right));
+            let is_converted = |other: &Pending| {
+                matches!(&other.obligation, Obligation::From { target, .. } if inference.shallow(target) == right)
+            };
+            if inference.class(&right) == Some(Class::Any) && self.pending.iter().any(is_converted) {
+                inference.unify(&left, &right);
+            }
+        }
+        self.solve(false);
+    }
+
     fn is_primitive(&self, ty: &Ty) -> bool {
         ty.primitive().is_some()
             || matches!(self.resolver.inference.class(ty), Some(Class::Integer | Class::Float))

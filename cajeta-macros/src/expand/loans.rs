@@ -4,9 +4,9 @@
 //! and gives a new reference after every wait. The borrow checker sees to it that no older one is used.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{format_ident, quote};
 
-use super::twin::{Twin, generated_at};
+use super::twin::{Twin, dereferenced};
 use crate::parse::ast::{LocalId, NodeId};
 use crate::parse::is_shared;
 
@@ -117,7 +117,7 @@ impl Twin<'_> {
             self.loans.0.iter().find(|variable| variable.local == *local)?;
         let (mut name, used) = (name.clone(), self.unit.source.span(id));
         name.set_span(name.span().located_at(used));
-        Some(if *is_place { quote_spanned!(generated_at(used)=> (*#name)) } else { quote!(#name) })
+        Some(if *is_place { dereferenced(used, &quote!(#name)) } else { quote!(#name) })
     }
 
     pub(super) fn awaited(&self, call: TokenStream) -> TokenStream {

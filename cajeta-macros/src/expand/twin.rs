@@ -48,9 +48,10 @@ pub struct Twin<'a> {
     updates: bool,
 }
 
-/// Our token at the user's place, so that errors point there and lints do not.
-pub fn generated_at(span: Span) -> Span {
-    Span::call_site().located_at(span)
+/// The parentheses are the user's, so that a panic is placed there. The `*` is ours, so that no lint sees it.
+pub fn dereferenced(span: Span, pointer: &TokenStream) -> TokenStream {
+    let star = quote_spanned!(Span::call_site().located_at(span)=> *);
+    quote_spanned!(span=> (#star #pointer))
 }
 
 impl<'a> Twin<'a> {
@@ -83,7 +84,12 @@ impl<'a> Twin<'a> {
             let loans = if waits { self.lend_parameters(signature) } else { TokenStream::new() };
             self.visit_block_mut(body);
             // With glam's traits in scope, a user's trait cannot silently take the place of one.
-            let start = quote!(#[allow(unused_imports, clippy::wildcard_imports)] use #krate::__private::traits::*; #loans);
+            let start = quote! {
+                #![allow(unused_parens)]
+                #[allow(unused_imports, clippy::wildcard_imports)]
+                use #krate::__private::traits::*;
+                #loans
+            };
             body.stmts.insert(0, syn::Stmt::Item(syn::Item::Verbatim(start)));
             signature.asyncness = waits.then(Default::default);
         } else {
@@ -137,16 +143,16 @@ impl<'a> Twin<'a> {
         self.visit_expr_mut(&mut assign.right);
         self.visit_expr_mut(&mut element.index);
         let (slice, index, value) = (&element.expr, &element.index, &assign.right);
-        Some(quote_spanned!(generated_at(slice.span())=> #slice.store(#value, #index)))
+        Some(quote_spanned!(slice.span()=> #slice.store(#value, #index)))
     }
 
     fn index(&mut self, id: NodeId, element: &syn::ExprIndex) -> Option<TokenStream> {
-        let (base, index, span) = (&element.expr, &element.index, generated_at(element.expr.span()));
+        let (base, index, span) = (&element.expr, &element.index, element.expr.span());
         match self.racy.as_ref().and_then(|racy| racy.elements.get(&id)) {
             Some(Access::Load) => Some(quote_spanned!(span=> #base.load(#index))),
             Some(_) => {
                 self.updates = true;
-                Some(quote_spanned!(span=> (*#base.at(#index))))
+                Some(dereferenced(span, &quote_spanned!(span=> #base.at(#index))))
             }
             None => self.typed.callee(id).map(|_| quote_spanned!(span=> #base.at(#index))),
         }
