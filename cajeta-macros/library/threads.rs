@@ -24,7 +24,7 @@ pub fn subgroup_lane() -> u32 {}
 #[intrinsic]
 pub fn subgroup_id() -> u32 {}
 #[intrinsic]
-pub fn subgroup_count() -> u32 {}
+fn reported_subgroups() -> u32 {}
 #[intrinsic]
 pub fn subgroup_sum<T>(value: T) -> T {}
 #[intrinsic]
@@ -41,6 +41,11 @@ pub fn subgroup_any(vote: bool) -> bool {}
 pub fn subgroup_all(vote: bool) -> bool {}
 #[intrinsic]
 fn read_lane<T>(value: T, lane: u32) -> T {}
+
+/// Some drivers leave out a last subgroup that is not full.
+pub fn subgroup_count() -> u32 {
+    reported_subgroups().max((workgroup_threads() + subgroup_size() - 1) >> subgroup_size().trailing_zeros())
+}
 
 pub fn subgroup_shuffle<T>(value: T, lane: u32) -> T {
     const LARGEST_SUBGROUP: u32 = 128;

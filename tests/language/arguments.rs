@@ -49,7 +49,8 @@ fn records_of_a_vec3_and_two_floats_all_arrive() {
     }
     let particle = |i, y, age| Particle { position: vec3(i as f32, y, -1.0), mass: 2.0, age };
     on_every_device(|device| {
-        let before = KernelBuffer::from_slice(device, &Vec::from_iter((0..20).map(|i| particle(i, 0.5, 0.0))))?;
+        let before =
+            KernelBuffer::from_slice(device, &Vec::from_iter((0..20).map(|i| particle(i, 0.5, 0.0))))?;
         let after = output(device, 20, |stream, out| step::launch(stream, 20, &before, out))?;
         assert_eq!(after, Vec::from_iter((0..20).map(|i| particle(i, 2.5, 1.0))));
         Ok(())
@@ -72,7 +73,10 @@ fn padding_and_narrow_fields_are_where_rust_puts_them() {
         counts: std::array::from_fn(|at| if at == i % 3 { -5 } else { 0 }),
     };
     on_every_device(|device| {
-        assert_eq!(output(device, 7, |stream, out| fill::launch(stream, 7, out))?, Vec::from_iter((0..7).map(record)));
+        assert_eq!(
+            output(device, 7, |stream, out| fill::launch(stream, 7, out))?,
+            Vec::from_iter((0..7).map(record))
+        );
         Ok(())
     });
 }
@@ -84,7 +88,8 @@ fn neighbours_that_write_bytes_lose_nothing() {
         bytes[thread_index()] = thread_index() as u8 | 1;
     }
     on_every_device(|device| {
-        let bytes = output(device, 100_003, |stream, out| count::launch(stream, 100_001, out.slice_mut(1..100_002)))?;
+        let bytes =
+            output(device, 100_003, |stream, out| count::launch(stream, 100_001, out.slice_mut(1..100_002)))?;
         let inner = (0..100_001).map(|i| i as u8 | 1);
         assert!(bytes.into_iter().eq([0].into_iter().chain(inner).chain([0])));
         Ok(())
@@ -123,7 +128,10 @@ fn widen(base: u64, factor: f64, out: &mut [u64]) {
 #[test]
 fn wide_values_arrive() {
     where_supported(&widen::LAYOUT, |device| {
-        assert_eq!(output(device, 1, |stream, out| widen::launch(stream, 1, 1 << 40, 0.5, out))?, [(1 << 40) + 500_000_000_000]);
+        assert_eq!(
+            output(device, 1, |stream, out| widen::launch(stream, 1, 1 << 40, 0.5, out))?,
+            [(1 << 40) + 500_000_000_000]
+        );
         Ok(())
     });
 }
@@ -131,7 +139,10 @@ fn wide_values_arrive() {
 #[test]
 fn a_missing_feature_is_named_with_the_kernel() {
     on([basic_gpu()], |device| {
-        assert_refused(output(device, 1, |stream, out| widen::launch(stream, 1, 0, 0.0, out)), &["widen", "F64"]);
+        assert_refused(
+            output(device, 1, |stream, out| widen::launch(stream, 1, 0, 0.0, out)),
+            &["widen", "F64"],
+        );
         Ok(())
     });
 }
@@ -144,7 +155,10 @@ fn threads_know_their_place_in_the_grid() {
     }
     on_every_device(|device| {
         let expected = (0..30).map(|i| uvec3(500 + i % 5, 300 + i / 5 % 3, 200 + i / 15));
-        assert_eq!(output(device, 30, |stream, out| places::launch(stream, [5, 3, 2], out))?, Vec::from_iter(expected));
+        assert_eq!(
+            output(device, 30, |stream, out| places::launch(stream, [5, 3, 2], out))?,
+            Vec::from_iter(expected)
+        );
         Ok(())
     });
 }

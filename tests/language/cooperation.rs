@@ -79,7 +79,10 @@ fn each_declaration_starts_afresh_with_its_value() {
     }
     on_every_device(|device| {
         let expected = (0..128).map(|i| i % 64 * 2 + 3000 + 3 * (64 + 9));
-        assert_eq!(output(device, 128, |stream, out| rounds::launch(stream, 128, 3, out))?, Vec::from_iter(expected));
+        assert_eq!(
+            output(device, 128, |stream, out| rounds::launch(stream, 128, 3, out))?,
+            Vec::from_iter(expected)
+        );
         Ok(())
     });
 }
@@ -211,7 +214,25 @@ fn subgroup_operations_see_their_own_lanes() {
             let (first, last) = (own / size * size, (own / size * size + size).min(70) - 1);
             let (up, down) = (own.max(first + 1) - 1, last.min(own + 1));
             let count = 70u32.div_ceil(size);
-            assert_eq!(found, [size, own, count, first, last, 2 * (own - first), 3, 1, 0, first + 1, own, own ^ 1, up, down]);
+            assert_eq!(
+                found,
+                [
+                    size,
+                    own,
+                    count,
+                    first,
+                    last,
+                    2 * (own - first),
+                    3,
+                    1,
+                    0,
+                    first + 1,
+                    own,
+                    own ^ 1,
+                    up,
+                    down
+                ]
+            );
         }
         Ok(())
     });
@@ -227,7 +248,10 @@ fn too_much_shared_memory_is_refused_with_the_numbers() {
         out[0] = tile[0];
     }
     on_every_device(|device| {
-        assert_refused(output(device, 1, |stream, out| greedy::launch(stream, 32, out)), &["greedy", "80000"]);
+        assert_refused(
+            output(device, 1, |stream, out| greedy::launch(stream, 32, out)),
+            &["greedy", "80000"],
+        );
         Ok(())
     });
 }

@@ -102,7 +102,8 @@ fn every_kind_of_access_is_placed_on_its_own_line() {
     }
     on_every_device(|device| {
         for which in 0..5 {
-            let fault = expect_fault(output(device, 1, |stream, out| stray::launch(stream, 1, which, 9, out)));
+            let fault =
+                expect_fault(output(device, 1, |stream, out| stray::launch(stream, 1, which, 9, out)));
             assert_eq!(fault.line, FIRST + which);
         }
         Ok(())

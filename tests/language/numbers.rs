@@ -43,8 +43,22 @@ families! {
     signed_longs i64, unsigned_longs u64;
 }
 
-const EDGES: [f32; 14] =
-    [0.0, -0.0, 1.0, -1.0, 0.5, -2.5, 3.0, 0.1, 8388609.0, -3e9, 1e30, f32::INFINITY, f32::NEG_INFINITY, f32::NAN];
+const EDGES: [f32; 14] = [
+    0.0,
+    -0.0,
+    1.0,
+    -1.0,
+    0.5,
+    -2.5,
+    3.0,
+    0.1,
+    8388609.0,
+    -3e9,
+    1e30,
+    f32::INFINITY,
+    f32::NEG_INFINITY,
+    f32::NAN,
+];
 
 agrees!(exact_floats(a, b: f32 = EDGES) -> f32, |a: f32, b: f32| a == b || identical(a, b), [
     a + b, a - b, a * b, -a, a % b, a % 4.0, a.rem_euclid(b), a.abs(), a.floor(), a.ceil(), a.trunc(), a.round(),

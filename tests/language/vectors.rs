@@ -4,15 +4,19 @@ use cajeta::prelude::*;
 
 use crate::harness::{close, equal};
 
-const POINTS: [Vec4; 4] =
-    [vec4(1.0, 2.0, 3.0, 4.0), vec4(-0.5, 0.25, 1.5, -2.0), vec4(0.3, -0.9, -0.2, 0.7), vec4(2.0, 2.5, -1.0, 0.1)];
+const POINTS: [Vec4; 4] = [
+    vec4(1.0, 2.0, 3.0, 4.0),
+    vec4(-0.5, 0.25, 1.5, -2.0),
+    vec4(0.3, -0.9, -0.2, 0.7),
+    vec4(2.0, 2.5, -1.0, 0.1),
+];
 
 fn all_close(a: Vec4, b: Vec4) -> bool {
     (0..4).all(|lane| close(a[lane], b[lane]))
 }
 
 agrees!(lanes(a, b: Vec4 = POINTS) -> Vec4, all_close, [
-    a + b, 2.0 * a - b / 4.0, a % 0.7, -a.wzyx(), a.min(b), a.max(b), a.clamp(Vec4::ZERO, Vec4::ONE), a.abs().sqrt(),
+    a + b, 2.0 * a - b / 4.0, a % 0.7, (a.xyz() % 0.7).xyzz(), -a.wzyx(), a.min(b), a.max(b), a.clamp(Vec4::ZERO, Vec4::ONE), a.abs().sqrt(),
     a.signum(), a.floor(), a.ceil(), a.round(), a.trunc(), a.fract(), a.fract_gl(), a.exp(), a.abs().ln(), a.abs().powf(b.x),
     a.recip(), a.sin() + a.cos(), a.copysign(b), a.mul_add(b, a), a.lerp(b, 0.3), a.step(b), a.saturate(), a.midpoint(b),
     a.smoothstep(Vec4::NEG_ONE, Vec4::splat(2.0)), a.rem_euclid(b + 0.01), Vec4::select(a.cmplt(b), a, Vec4::W),

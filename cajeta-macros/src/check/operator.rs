@@ -95,9 +95,7 @@ impl Checker<'_> {
         for pending in &self.pending {
             let Obligation::Binary(Binary { left, right, .. }) = &pending.obligation else { continue };
             let (left, right) = (inference.peeled(left), inference.shallow(right));
-            let is_converted = |other: &Pending| {
-                matches!(&other.obligation, Obligation::From { target, .. } if inference.shallow(target) == right)
-            };
+            let is_converted = |other: &Pending| matches!(&other.obligation, Obligation::From { target, .. } if inference.shallow(target) == right);
             if inference.class(&right) == Some(Class::Any) && self.pending.iter().any(is_converted) {
                 inference.unify(&left, &right);
             }

@@ -4,9 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
-use proc_macro2::{Delimiter, Group, Literal, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
-use syn::visit_mut::VisitMut;
+use proc_macro2::{Literal, TokenStream, TokenTree};
+use quote::quote;
 
 use super::{ItemRef, Linked, Target, library};
 use crate::diagnostic::{Diagnostic, with_help};
@@ -87,7 +86,7 @@ pub fn link(
         .map(|span| span.start())
         .map(|at| (at.line as u32, at.column as u32 + 1))
         .collect();
-    let source = portable_source(items);
+    let source = quote!(#(#items)*).to_string().replace("$crate", "crate");
     let mut hasher = DefaultHasher::new();
     (&source, &file, &positions, targets.iter().map(describe).collect::<Vec<_>>(), options.to_string())
         .hash(&mut hasher);
@@ -127,38 +126,6 @@ fn text(literal: &Literal) -> String {
         syn::Lit::Str(text) => text.value(),
         _ => String::new(),
     }
-}
-
-/// What a `macro_rules!` fragment groups invisibly must still be grouped once it is text.
-fn portable_source(items: &[syn::Item]) -> String {
-    struct Parenthesise;
-    impl VisitMut for Parenthesise {
-        fn visit_token_stream_mut(&mut self, tokens: &mut TokenStream) {
-            let regrouped = std::mem::take(tokens).into_iter().map(|token| match token {
-                TokenTree::Group(group) => {
-                    let mut inner = group.stream();
-                    self.visit_token_stream_mut(&mut inner);
-                    match group.delimiter() {
-                        Delimiter::None if inner.clone().into_iter().nth(1).is_some() => quote!((#inner)),
-                        delimiter => Group::new(delimiter, inner).into_token_stream(),
-                    }
-                }
-                token => token.into(),
-            });
-            *tokens = regrouped.collect();
-        }
-
-        fn visit_expr_mut(&mut self, expr: &mut syn::Expr) {
-            syn::visit_mut::visit_expr_mut(self, expr);
-            if let syn::Expr::Group(group) = expr {
-                let (inner, paren_token) = (group.expr.clone(), Default::default());
-                *expr = syn::Expr::Paren(syn::ExprParen { attrs: Vec::new(), paren_token, expr: inner });
-            }
-        }
-    }
-    let mut items = items.to_vec();
-    items.iter_mut().for_each(|item| Parenthesise.visit_item_mut(item));
-    quote!(#(#items)*).to_string().replace("$crate", "crate")
 }
 
 impl Received {

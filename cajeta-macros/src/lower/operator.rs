@@ -124,7 +124,16 @@ impl Lowerer {
                 if operator.shifts() && !count.is_integer() {
                     return Err(self.ill_formed(id));
                 }
+                // glam keeps a `Vec4` in a SIMD register, where its `%` rounds the quotient down.
+                let floors = operator == Operator::Rem
+                    && [left, right].iter().any(|ty| ty.peeled().to_string() == "Vec4");
                 self.lanewise(id, [(&a, left), (&b, right)], |this, [a, b]| {
+                    if floors {
+                        let quotient = this.binary(Binary::Div, a, b);
+                        let whole = this.unary(Unary::Floor, quotient);
+                        let product = this.binary(Binary::Mul, whole, b);
+                        return Ok(this.binary(Binary::Sub, a, product));
+                    }
                     this.arithmetic(id, operator, lane, a, b)
                 })?
             }

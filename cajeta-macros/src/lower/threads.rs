@@ -74,7 +74,7 @@ impl Lowerer {
             "subgroup_size" => Builtin::SubgroupSize,
             "subgroup_lane" => Builtin::SubgroupLane,
             "subgroup_id" => Builtin::SubgroupId,
-            "subgroup_count" => Builtin::SubgroupCount,
+            "reported_subgroups" => Builtin::SubgroupCount,
             "barrier" => {
                 self.collective(id, Stmt::Barrier);
                 return Ok(Tree::UNIT);

@@ -3,6 +3,7 @@
 
 pub mod ast;
 mod expr;
+mod grouping;
 mod item;
 mod macros;
 mod nesting;
@@ -80,7 +81,9 @@ fn address<T: 'static>(syntax: &T) -> (usize, TypeId) {
 
 pub fn single_item(tokens: proc_macro2::TokenStream) -> syn::Result<syn::Item> {
     limit_nesting(&tokens)?;
-    syn::parse2(tokens)
+    let mut item = syn::parse2(tokens)?;
+    syn::visit_mut::VisitMut::visit_item_mut(&mut grouping::Parenthesise, &mut item);
+    Ok(item)
 }
 
 /// `items` must stay where they are for as long as [`Source::node_of`] is used.
