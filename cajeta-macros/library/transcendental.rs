@@ -104,6 +104,7 @@ impl<T: Float> T {
     }
 
     /// The same angle within half a turn of zero.
+    #[cold]
     fn reduced(self) -> T {
         if is_constant(self) || bit_width::<T>() == 64 {
             return self;

@@ -2,7 +2,8 @@
 
 use cajeta::prelude::*;
 
-use crate::levels::{COARSENED, GRIDS, PLAIN, agree, small_numbers};
+use crate::common;
+use crate::levels::{COARSENED, GRIDS, PLAIN, agree, agree_on, small_numbers};
 
 /// Each kernel takes two slices with an element for each thread, and the grid's width.
 macro_rules! over_slices {
@@ -148,6 +149,20 @@ fn the_optimiser_can_be_turned_off() {
     agree(0, |device| {
         let mut ys = KernelBuffer::new(device, 2048)?;
         as_written::launch(&mut KernelStream::new(device), 2048, &mut ys)?;
+        ys.download()
+    });
+}
+
+#[kernel]
+fn from_parameters(table: [u32; 300], scale: f64, ys: &mut [u32]) {
+    ys[thread_index()] += table[thread_index()] + (scale * thread_index() as f64) as u32;
+}
+
+#[test]
+fn long_and_wide_parameters() {
+    agree_on([common::gpu()], COARSENED, |device| {
+        let (table, mut ys) = (std::array::from_fn(|at| 3 * at as u32), KernelBuffer::new(device, 300)?);
+        from_parameters::launch(&mut KernelStream::new(device), 300, table, 2.5, &mut ys)?;
         ys.download()
     });
 }

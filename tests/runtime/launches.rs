@@ -136,7 +136,7 @@ fn ping_pong_across_streams_keeps_its_order_and_its_parameters() {
 fn large_parameters_change_with_each_launch() {
     #[kernel]
     fn accumulate(table: [u32; 300], sums: &mut [u32]) {
-        sums[thread_index()] += table[1] * thread_id().x;
+        sums[thread_index()] += table[thread_index()];
     }
 
     on_every_device(|device| {

@@ -126,6 +126,8 @@ fn every_read_matches_cuda() {
             .filter(|(_, case)| case["group"] != "anisotropy" || filters_as_nvidia(device))
             .map(|(line, case)| (line, error(device, &case)))
             .collect();
+        let worst = errors.iter().map(|&(_, error)| error).fold(0.0, f32::max);
+        println!("{} cases, off by at most {worst}", errors.len());
         assert_eq!(errors.len(), if filters_as_nvidia(device) { 168 } else { 166 });
         let wrong: Vec<_> = errors.iter().filter(|(_, error)| !(0.0..=TOLERANCE).contains(error)).collect();
         assert!(wrong.is_empty(), "these lines differ, by so much: {wrong:?}");

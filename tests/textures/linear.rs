@@ -207,6 +207,7 @@ fn it_holds_two_to_the_27_elements() {
     }
 
     let (device, len) = (Device::new().unwrap(), 1usize << 27);
+    println!("on {}", device.name());
     let mut field = KernelBuffer::new(&device, len).unwrap();
     let right = collect::<u32>(&device, 1, |stream, right| {
         fill::launch(stream, len, &mut field)?;

@@ -15,6 +15,7 @@ mod pictures;
 mod probe;
 mod sampling;
 mod transfers;
+mod usage;
 
 use cajeta::prelude::*;
 use common::assert_refused;

@@ -143,6 +143,20 @@ fn every_shape_chooses_its_level() {
 }
 
 #[test]
+fn a_level_halfway_between_two_rounds_up() {
+    each_device(|device| {
+        let (texture, plain) = (numbered_levels::<D2>(device, [16, 16]), SamplerDesc::default());
+        let probes = [0.0, 0.5, 1.5, 2.0, 2.5].map(|lod| Probe { lod, ..Probe::default() });
+        let read = |desc, read| reds(&texture, desc, read, &probes);
+        assert_eq!(read(plain, Read::Lod), [0.0, 1.0, 2.0, 2.0, 3.0]);
+        assert_eq!(read(SamplerDesc { mip_bias: -0.5, ..plain }, Read::Lod), [0.0, 0.0, 1.0, 2.0, 2.0]);
+        let limited = SamplerDesc { min_mip: 0.5, max_mip: 1.5, ..plain };
+        assert_eq!(read(limited, Read::Lod), [1.0, 1.0, 2.0, 2.0, 2.0]);
+        assert_eq!(read(limited, Read::Sample), [1.0; 5]);
+    });
+}
+
+#[test]
 fn gradients_count_texels_where_coordinates_do() {
     each_device(|device| {
         let probe = Probe { dx: vec3(1.0, 0.0, 0.0), dy: vec3(0.0, 4.0, 0.0), ..Probe::at(8.0, 4.0, 0.0) };
@@ -170,6 +184,8 @@ fn anisotropy_keeps_detail_across_the_stretch() {
             |max_anisotropy| reds(&stripes, SamplerDesc { max_anisotropy, ..linear() }, Read::Grad, &[probe]);
         assert_near(&read(1), &[0.5], 0.01);
         assert_near(&read(8), &[1.0], 0.15);
+        let (stretched, probe) = (SamplerDesc { max_anisotropy: 8, ..linear() }, Probe { lod: 1.5, ..probe });
+        assert_near(&reds(&stripes, stretched, Read::Lod, &[probe]), &[0.75], 0.01);
     });
 }
 
@@ -214,7 +230,7 @@ fn gather(t: &Texture2D, s: &Sampler, at: Vec2, channel: u32, out: &mut [Vec4]) 
 #[test]
 fn gather_gives_the_four_texels_of_a_linear_sample() {
     each_device(|device| {
-        let mut texture = Texture2D::with_format(device, 3, 2, TextureFormat::Rg32Float).unwrap();
+        let mut texture = Texture2D::with_levels(device, 3, 2, TextureFormat::Rg32Float, 2).unwrap();
         texture.upload(&ramp(12)).unwrap();
         let read = |desc, at, channel| {
             let sampler = Sampler::new(device, &desc).unwrap();
@@ -225,6 +241,8 @@ fn gather_gives_the_four_texels_of_a_linear_sample() {
         };
         let plain = SamplerDesc::default();
         assert_eq!(read(plain, vec2(0.3, 0.5), 0), Ok([6.0, 8.0, 2.0, 0.0]));
+        let coarse = SamplerDesc { min_mip: 1.0, mip_bias: 1.0, ..plain };
+        assert_eq!(read(coarse, vec2(0.3, 0.5), 0), Ok([6.0, 8.0, 2.0, 0.0]));
         assert_eq!(read(plain, vec2(0.7, 0.5), 1), Ok([9.0, 11.0, 5.0, 3.0]));
         assert_eq!(read(plain, vec2(0.7, 0.5), 2), Ok([0.0; 4]));
         assert_eq!(read(plain, vec2(0.7, 0.5), 3), Ok([1.0; 4]));

@@ -72,6 +72,8 @@ pub struct Program {
 pub struct Function {
     /// The Rust name: not unique, and perhaps reserved in WGSL.
     pub name: String,
+    /// Whether it is part of the library that is best left as a call.
+    pub cold: bool,
     pub parameters: Vec<Value>,
     pub results: Vec<Scalar>,
     pub values: Vec<Scalar>,

@@ -10,7 +10,7 @@ use crate::parse::{self, Dialect, Primitive};
 
 pub const ID: u64 = 0;
 
-const FILES: [&str; 12] = [
+const FILES: [&str; 16] = [
     include_str!("../../library/integer.rs"),
     include_str!("../../library/float.rs"),
     include_str!("../../library/transcendental.rs"),
@@ -21,7 +21,11 @@ const FILES: [&str; 12] = [
     include_str!("../../library/quaternion.rs"),
     include_str!("../../library/threads.rs"),
     include_str!("../../library/texture.rs"),
+    include_str!("../../library/image.rs"),
+    include_str!("../../library/linear.rs"),
+    include_str!("../../library/cube.rs"),
     include_str!("../../library/sampling.rs"),
+    include_str!("../../library/emulation.rs"),
     include_str!("../../library/core.rs"),
 ];
 

@@ -216,6 +216,7 @@ impl Lowerer {
         let outer = std::mem::take(&mut self.builder);
         let Builder { function, block, .. } = &mut self.builder;
         function.name = callee.function.name.clone();
+        function.cold = callee.function.role == Role::Outlined;
         function.parameters =
             operands.iter().map(|operand| function.new_value(outer.function.scalar_of(*operand))).collect();
         let mut parameters = function.parameters.clone().into_iter().map(Operand::Value);

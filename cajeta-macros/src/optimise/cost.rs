@@ -17,6 +17,8 @@ const FETCH: f32 = 30.0;
 /// For each word that is read from a buffer's cache or from shared memory.
 const WORD: f32 = 4.0;
 const TRANSCENDENTAL: f32 = 4.0;
+/// The library's own functions mostly take a short way through.
+const COLD_CALL: f32 = 10.0;
 /// Starting a GPU thread and waiting for its first read.
 const THREAD: f32 = 60.0;
 /// What a loop with open bounds is taken to run.
@@ -211,6 +213,7 @@ impl<'a> Model<'a> {
             Stmt::Let(_, Op::Binary(Binary::Div | Binary::Rem | Binary::Pow, _, Operand::Value(_))) => {
                 TRANSCENDENTAL
             }
+            Stmt::Call { function, .. } if self.program.functions[function.0 as usize].cold => COLD_CALL,
             Stmt::Call { function, .. } => self.callees[function.0 as usize].size as f32,
             _ => 1.0,
         }
@@ -221,7 +224,7 @@ impl<'a> Model<'a> {
             Some(access) => (access.memory.0, access.offset + 1, self.as_rows(*access)?),
             None => {
                 let (argument, at) = self.symbols.fetch(stmt, self.entry, self.program)?;
-                let along = |axis: usize| at.get(axis).map(|at| at.position.clone()).unwrap_or_default();
+                let along = |axis: usize| at.get(axis).cloned().unwrap_or_default();
                 let depth = along(2).constant.rem_euclid(1 << 16) as u32;
                 (argument + (depth << 16), 0, [along(0), along(1)])
             }

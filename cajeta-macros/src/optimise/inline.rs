@@ -49,10 +49,11 @@ pub fn inline(program: &mut Program) {
     let (expanded, effects) = (expanded(program), Effects::of_callees(program));
     let written: usize = program.all_functions().map(|function| size(&function.body)).sum();
     let affordable = expanded[program.functions.len()].size <= written + MAX_GROWTH;
-    let chosen: Vec<bool> = (expanded.iter().zip(effects))
-        .map(|(callee, effects)| {
+    let chosen: Vec<bool> = (expanded.iter().zip(effects).zip(&program.functions))
+        .map(|((callee, effects), function)| {
             let hides = callee.touches_memory || effects.personal;
-            callee.depth <= MAX_DEPTH
+            !function.cold
+                && callee.depth <= MAX_DEPTH
                 && if affordable { callee.size <= SMALL || hides } else { callee.size <= SMALL / 4 }
         })
         .collect();

@@ -31,7 +31,9 @@ pub fn specialise(
         // A clamp to a texture costs next to nothing, and lets the groups at its edge run fast too.
         Stmt::ReadTexel { argument, read: TexelRead::Fetch { ref at, .. }, .. } => {
             for (axis, &coordinate) in (0..).zip(at) {
-                if let Some((_, steps)) = symbols.clamp(coordinate, (argument, axis), entry, program) {
+                if let Some((_, steps)) = symbols.clamp(coordinate, (argument, axis), entry, program)
+                    && steps.len() == 2
+                {
                     kept.extend(steps);
                     in_texture.insert(coordinate, (argument, axis));
                 }

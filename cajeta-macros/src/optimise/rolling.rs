@@ -1,7 +1,7 @@
 //! Where one round of a loop reads what another read of the round before has fetched, passes that on.
 
 use super::polynomial::Polynomial;
-use super::symbols::{Coordinate, Symbols};
+use super::symbols::Symbols;
 use crate::ir::*;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -47,14 +47,14 @@ fn read(
     function: &Function,
     program: &Program,
     symbols: &Symbols,
-) -> Option<(Source, Vec<Coordinate>)> {
+) -> Option<(Source, Vec<Polynomial>)> {
     let Stmt::Let(value, Op::Load(access)) = *stmt else {
         return symbols.fetch(stmt, function, program).map(|(argument, at)| (Source::Texture(argument), at));
     };
     let is_steady =
         program.is_read_only(access.memory) || matches!(program.space(access.memory), Space::Shared { .. });
     let source = Source::Memory(Access { index: 0u32.into(), ..access }, function.scalar_of(value.into()));
-    let at = Coordinate { position: symbols.polynomial(access.index)?, clamped: false };
+    let at = symbols.polynomial(access.index)?;
     (is_steady && access.dynamic_offset.is_none()).then(|| (source, vec![at]))
 }
 
@@ -67,10 +67,7 @@ fn roll_loop(stmt: &mut Stmt, program: &Program, symbols: &Symbols, code: &mut C
         .filter_map(|(at, stmt)| Some((read(stmt, code.function, program, symbols)?, at)))
         .collect();
     let places: Map<_, _> = reads.iter().cloned().collect();
-    let next_round = |Coordinate { position, clamped }: &Coordinate| {
-        let (slope, _): (Polynomial, _) = position.split(*counter)?;
-        Some(Coordinate { position: position.clone().plus(&slope, 1)?, clamped: *clamped })
-    };
+    let next_round = |position: &Polynomial| position.clone().plus(&position.split(*counter)?.0, 1);
     // Each read that can be spared, and the one that fetches its value a round earlier.
     let spared = reads.iter().filter_map(|((source, coordinates), at)| {
         let next = coordinates.iter().map(next_round).collect::<Option<_>>()?;

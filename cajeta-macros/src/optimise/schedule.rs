@@ -9,7 +9,7 @@ use super::{Schedule, clean_entry, fractions, inline, interior, promote, rolling
 use crate::ir::*;
 
 /// A loop is unrolled for the interior if that gives at most this many statements.
-const MAX_UNROLLED: usize = 800;
+const MAX_UNROLLED: usize = 2000;
 /// With fewer of the GPU's threads than this, a large device is better filled by the plain kernel.
 const MIN_GPU_THREADS: u32 = 100_000;
 

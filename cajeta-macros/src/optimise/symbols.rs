@@ -32,14 +32,6 @@ pub struct Symbols {
     ops: Map<Value, Op>,
 }
 
-/// A coordinate of a fetch.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Coordinate {
-    pub position: Polynomial,
-    /// Whether the position, as an `i32`, is clamped to the texture.
-    pub clamped: bool,
-}
-
 impl Symbols {
     pub fn new(function: &mut Function) -> Self {
         let (mut atoms, mut table) = (Map::default(), Map::default());
@@ -180,14 +172,15 @@ impl Symbols {
         Some((argument, access.index.constant()?.bits))
     }
 
-    /// If `operand` is an `i32` clamped to an axis of the texture: that `i32`, and the steps that clamp it.
+    /// If `operand` is an `i32` kept within an axis of the texture, on one side or both: that `i32`, and the
+    /// steps that bound it.
     pub fn clamp(
         &self,
         operand: Operand,
         side: (u32, u64),
         function: &Function,
         program: &Program,
-    ) -> Option<(Operand, [Operand; 2])> {
+    ) -> Option<(Operand, Vec<Operand>)> {
         let is_last = |bound: Operand| {
             let size = self
                 .polynomial(bound)
@@ -204,33 +197,31 @@ impl Symbols {
             _ => None,
         };
         let (Op::Cast(outer) | Op::Bitcast(outer)) = *self.op(operand)? else { return None };
-        let (inner, outer_is_upper) = step(outer)?;
-        let (position, inner_is_upper) = step(inner)?;
-        let is_clamp = outer_is_upper != inner_is_upper && function.scalar_of(position) == Scalar::I32;
-        is_clamp.then_some((position, [outer, inner]))
+        let (inner, is_upper) = step(outer).filter(|_| function.scalar_of(outer) == Scalar::I32)?;
+        Some(match step(inner) {
+            Some((position, inner_is_upper)) if inner_is_upper != is_upper => (position, vec![outer, inner]),
+            _ => (inner, vec![outer]),
+        })
     }
 
-    /// The texture and the coordinates of a read of level 0, if all are polynomials, clamped or not.
+    /// The texture and the position of a read of level 0. No read lies outside its texture, so each is of
+    /// the texel nearest to its position, whether it is clamped or not.
     pub fn fetch(
         &self,
         stmt: &Stmt,
         function: &Function,
         program: &Program,
-    ) -> Option<(u32, Vec<Coordinate>)> {
+    ) -> Option<(u32, Vec<Polynomial>)> {
         let Stmt::ReadTexel { argument, read: TexelRead::Fetch { ref at, level }, .. } = *stmt else {
             return None;
         };
         if program.is_image(argument) || level.is_some_and(|level| level != 0u32.into()) {
             return None;
         }
-        let coordinates = (0..).zip(at).map(|(axis, &operand)| {
-            let clamped =
-                self.clamp(operand, (argument, axis), function, program).map(|(position, _)| position);
-            Some(Coordinate {
-                position: self.polynomial(clamped.unwrap_or(operand))?,
-                clamped: clamped.is_some(),
-            })
+        let position = (0..).zip(at).map(|(axis, &operand)| {
+            let clamp = self.clamp(operand, (argument, axis), function, program);
+            self.polynomial(clamp.map_or(operand, |(position, _)| position))
         });
-        Some((argument, coordinates.collect::<Option<_>>()?))
+        Some((argument, position.collect::<Option<_>>()?))
     }
 }

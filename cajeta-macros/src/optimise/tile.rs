@@ -42,7 +42,7 @@ pub fn candidates(
                 return None;
             };
             let offset = |axis: usize| {
-                let offset = at[axis].position.clone().plus(&symbols.thread[axis].into(), -1)?;
+                let offset = at[axis].clone().plus(&symbols.thread[axis].into(), -1)?;
                 (!symbols.follows_thread(&offset)).then_some(offset)
             };
             let offsets = [offset(0)?, offset(1)?];

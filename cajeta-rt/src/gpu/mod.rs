@@ -40,7 +40,7 @@ pub(crate) struct Gpu {
     pub device: wgpu::Device,
     pub features: wgpu::Features,
     pub limits: wgpu::Limits,
-    adapter: wgpu::Adapter,
+    pub adapter: wgpu::Adapter,
     queue: wgpu::Queue,
     poller: wait::Poller,
     recorder: Mutex<recorder::Recorder>,

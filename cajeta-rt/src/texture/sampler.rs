@@ -111,6 +111,12 @@ impl SamplerDesc {
         Err(Error::Invalid(format!("the sampler's {problem}")))
     }
 
+    /// `min_mip` or `max_mip`, rounded as the shader rounds levels.
+    fn level_bound(&self, bound: f32) -> f32 {
+        let bound = bound.min(PAST_ALL_LEVELS);
+        if self.mip_filter == FilterMode::Nearest { (bound + 0.5).floor() } else { bound }
+    }
+
     /// What follows from these settings for the compiler's library, which names the words in this order.
     /// The first three become pipeline constants.
     fn words(&self) -> [u32; 12] {
@@ -119,12 +125,12 @@ impl SamplerDesc {
         let [red, green, blue, alpha] = self.border_color.map(f32::to_bits);
         [
             if self.normalized_coords { 0 } else { 1 + filter },
-            u32::from(self.mip_bias != 0.0) | u32::from(self.max_anisotropy > 1) << 1,
-            u | v << 2 | w << 4 | filter << 6 | mip_filter << 7,
+            u32::from(self.mip_bias != 0.0) | u32::from(self.max_anisotropy > 1) << 1 | mip_filter << 2,
+            u | v << 2 | w << 4 | filter << 6,
             self.mip_bias.to_bits(),
             self.mip_bias.clamp(-PAST_ALL_LEVELS, PAST_ALL_LEVELS).exp2().to_bits(),
-            self.min_mip.min(PAST_ALL_LEVELS).to_bits(),
-            self.max_mip.min(PAST_ALL_LEVELS).to_bits(),
+            self.level_bound(self.min_mip).to_bits(),
+            self.level_bound(self.max_mip).to_bits(),
             (self.max_anisotropy as f32).to_bits(),
             red,
             green,
@@ -163,8 +169,8 @@ impl SamplerDesc {
                 FilterMode::Nearest => wgpu::MipmapFilterMode::Nearest,
                 FilterMode::Linear => wgpu::MipmapFilterMode::Linear,
             },
-            lod_min_clamp: self.min_mip.min(PAST_ALL_LEVELS),
-            lod_max_clamp: self.max_mip.min(PAST_ALL_LEVELS),
+            lod_min_clamp: self.level_bound(self.min_mip),
+            lod_max_clamp: self.level_bound(self.max_mip),
             compare: None,
             anisotropy_clamp: self.max_anisotropy as u16,
             border_color,
@@ -176,7 +182,8 @@ impl SamplerDesc {
 
 /// Mesa's software driver offers anisotropy, but ignores it where the shader gives the gradients.
 fn filters_anisotropically(gpu: &Gpu) -> bool {
-    gpu.device.adapter_info().device_type != wgpu::DeviceType::Cpu
+    gpu.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::ANISOTROPIC_FILTERING)
+        && gpu.adapter.get_info().device_type != wgpu::DeviceType::Cpu
 }
 
 /// The way in which a kernel samples a texture. One sampler serves textures of any shape and format.

@@ -234,7 +234,8 @@ impl Builder<'_, '_> {
             index = self.hide(constant);
         }
         let index = self.expr(index);
-        self.emit(Expression::Access { base, index }, &[index])
+        // It counts as shallow, so that it is never named: WGSL has no pointer to a vector's lane.
+        self.emit(Expression::Access { base, index }, &[])
     }
 
     pub fn read(&mut self, access: Access, scalar: Scalar) -> Term {

@@ -277,8 +277,10 @@ impl Builder<'_, '_> {
             1 => self.binary(Binary::Ne, low, 0u32),
             64 => {
                 let high = word(self, 1);
-                let (pair, ty) = (self.vector(&[low, high]), self.globals.scalar(scalar));
-                Term::Computed(self.reinterpret(pair, ty), scalar)
+                let [low, high] = [low, high].map(|word| self.cast(word, Scalar::U64));
+                let high = self.binary(Binary::Shl, high, 32u32);
+                let whole = self.binary(Binary::Or, low, high);
+                self.bitcast(whole, scalar)
             }
             _ => self.bitcast(low, scalar),
         }
@@ -286,13 +288,12 @@ impl Builder<'_, '_> {
 
     /// The one or two words that hold a scalar, low first.
     pub fn split_words(&mut self, a: Term) -> Vec<Term> {
-        match (a, a.scalar().bits()) {
-            (_, 1) => vec![self.cast(a, Scalar::U32)],
-            (Term::Constant(a), 64) => vec![(a.bits as u32).into(), ((a.bits >> 32) as u32).into()],
-            (Term::Computed(expr, _), 64) => {
-                let ty = self.globals.vector(Scalar::U32, 2);
-                let pair = self.reinterpret(expr, ty);
-                (0..2).map(|at| Term::Computed(self.part(pair, at), Scalar::U32)).collect()
+        match a.scalar().bits() {
+            1 => vec![self.cast(a, Scalar::U32)],
+            64 => {
+                let whole = self.bitcast(a, Scalar::U64);
+                let high = self.binary(Binary::Shr, whole, 32u32);
+                vec![self.cast(whole, Scalar::U32), self.cast(high, Scalar::U32)]
             }
             _ => vec![self.bitcast(a, Scalar::U32)],
         }
