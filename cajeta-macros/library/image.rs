@@ -50,12 +50,12 @@ impl<F> Image<D2, F> {
 
     pub fn load(&self, x: u32, y: u32) -> Vector<F::Texel, 4> {
         check_2d(x, y, self.width(), self.height());
-        load_texel(self, (x, y))
+        self.decoded(load_texel(self, (x, y)))
     }
 
     pub fn store(&mut self, x: u32, y: u32, texel: Vector<F::Texel, 4>) {
         check_2d(x, y, self.width(), self.height());
-        store_texel(self, (x, y), self.fitted(texel));
+        store_texel(self, (x, y), self.encoded(texel));
     }
 }
 
@@ -70,13 +70,32 @@ impl<F> Image<D3, F> {
 
     pub fn load(&self, x: u32, y: u32, z: u32) -> Vector<F::Texel, 4> {
         check_3d(x, y, z, self.width(), self.height(), self.depth());
-        load_texel(self, (x, y, z))
+        self.decoded(load_texel(self, (x, y, z)))
     }
 
     pub fn store(&mut self, x: u32, y: u32, z: u32, texel: Vector<F::Texel, 4>) {
         check_3d(x, y, z, self.width(), self.height(), self.depth());
-        store_texel(self, (x, y, z), self.fitted(texel));
+        store_texel(self, (x, y, z), self.encoded(texel));
     }
+}
+
+/// GPUs cannot store sRGB, so such an image is bound as `Rgba8Unorm`.
+impl<S> Image<S, Rgba8UnormSrgb> {
+    fn encoded(&self, texel: Vec4) -> Vec4 {
+        lanes(|lane| if lane == 3 { texel.w } else { linear_to_srgb(texel[lane].max(0.0).min(1.0)) })
+    }
+
+    fn decoded(&self, texel: Vec4) -> Vec4 {
+        lanes(|lane| if lane == 3 { texel.w } else { srgb_to_linear(texel[lane]) })
+    }
+}
+
+fn linear_to_srgb(x: f32) -> f32 {
+    if x <= 0.0031308 { x * 12.92 } else { 1.055 * raw_pow(x, 1.0 / 2.4) - 0.055 }
+}
+
+fn srgb_to_linear(x: f32) -> f32 {
+    if x <= 0.04045 { x / 12.92 } else { raw_pow((x + 0.055) / 1.055, 2.4) }
 }
 
 impl<S, F> Image<S, F> {
@@ -88,7 +107,11 @@ impl<S, F> Image<S, F> {
         word(self, 1)
     }
 
-    fn fitted(&self, texel: Vector<F::Texel, 4>) -> Vector<F::Texel, 4> {
+    fn decoded(&self, texel: Vector<F::Texel, 4>) -> Vector<F::Texel, 4> {
+        texel
+    }
+
+    fn encoded(&self, texel: Vector<F::Texel, 4>) -> Vector<F::Texel, 4> {
         let bits = Loose::<F>::BITS;
         if bits == 0 { texel } else { lanes(|lane| Channel::<F::Texel>::fit(texel[lane], bits)) }
     }

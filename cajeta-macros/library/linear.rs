@@ -93,6 +93,13 @@ impl<Out: Float, In: Integer> Lane<Out, In> {
     }
 }
 
+/// rustc refuses every other pair, in better words than a missing `read` would get.
+impl<Out, In> Lane<Out, In> {
+    fn read<R, const N: usize>(_texture: &R, _index: usize) -> [Out; N] {
+        unreachable!()
+    }
+}
+
 /// `as f32` for the `f64` with these words, on a device that has none.
 fn narrow_double(low: u32, high: u32) -> f32 {
     const INFINITY: u32 = 0x7f80_0000;

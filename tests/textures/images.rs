@@ -4,7 +4,7 @@ use cajeta::prelude::*;
 use cajeta::{ImageFormat, Texel};
 
 use crate::formats::{Fetched, assert_reads, cases, stored_bytes};
-use crate::{assert_refused, collect, each_device, message, ramp};
+use crate::{assert_near, assert_refused, collect, each_device, message, ramp};
 
 /// The formats that WebGPU lets every adapter write.
 fn always_writable(format: TextureFormat) -> bool {
@@ -65,8 +65,39 @@ every_format_is_stored! {
 }
 
 #[test]
-fn srgb_is_refused_by_name() {
-    each_device(|device| assert_refused(Image2D::<Rgba8UnormSrgb>::new(device, 1, 1), &["Rgba8UnormSrgb"]));
+fn srgb_is_stored_from_linear_light_and_read_as_it() {
+    #[kernel]
+    fn encode(light: &[f32], image: &mut Image2D<Rgba8UnormSrgb>) {
+        let x = light[thread_index()];
+        image.store(thread_id().x, 0, vec4(x, x - 2.0, x + 2.0, 0.2));
+    }
+
+    #[kernel]
+    fn decode(image: &mut Image2D<Rgba8UnormSrgb>, out: &mut [Vec4]) {
+        out[thread_index()] = image.load(thread_id().x, 0);
+    }
+
+    let light = |byte: u8| match f32::from(byte) / 255.0 {
+        x @ ..=0.04045 => x / 12.92,
+        x => ((x + 0.055) / 1.055).powf(2.4),
+    };
+    let bytes: Vec<u8> = (0..=255).flat_map(|byte| [byte, 0, 255, 51]).collect();
+    let texels: Vec<f32> = (0..=255).flat_map(|byte| [light(byte), 0.0, 1.0, 0.2]).collect();
+    each_device(|device| {
+        let lights = KernelBuffer::from_slice(device, &(0..=255).map(light).collect::<Vec<_>>()).unwrap();
+        let mut image = Image2D::<Rgba8UnormSrgb>::new(device, 256, 1).unwrap();
+        encode::launch(&mut KernelStream::new(device), 256, &lights, &mut image).unwrap();
+        assert_eq!(image.download_bytes().unwrap(), bytes);
+        let loaded = collect(device, 256, |stream, out| decode::launch(stream, 256, &mut image, out));
+        assert_near(bytemuck::cast_slice(&loaded.unwrap()), &texels, 1e-5);
+        assert_near(&f32::fetch_row(&image), &texels, 0.004);
+
+        let mut copy = Texture2D::with_format(device, 256, 1, image.format()).unwrap();
+        copy.copy_from(&image).unwrap();
+        assert_near(&copy.download().unwrap(), &texels, 1e-6);
+        image.fill(Vec4::splat(0.5)).unwrap();
+        assert_eq!(image.download_bytes().unwrap(), [188, 188, 188, 128].repeat(256));
+    });
 }
 
 #[test]

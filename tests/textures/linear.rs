@@ -110,6 +110,10 @@ fn a_type_reads_as_itself() {
         assert_lanes!(device, [0, 1, u32::MAX, 7], u32 => u32, [u32; 2], UVec4, |x| x);
         assert_lanes!(device, [0, -1, i16::MIN, 7], i16 => i16, [i16; 2], [i16; 4], |x| x);
         assert_lanes!(device, [0, 1, 255, 7], u8 => u8, [u8; 2], [u8; 4], |x| x);
+        assert_eq!(read!(device, [-128i8, 127], [i8; 2] => [i8; 2], i8).unwrap(), [-128, 127]);
+        assert_eq!(read!(device, [1u16, 65535, 2], u16 => u16, u16).unwrap(), [1, 65535, 2]);
+        let halves = [f16::PI, f16::MIN, f16::EPSILON, f16::ONE];
+        assert_eq!(read!(device, halves, [f16; 4] => [f16; 4], f16).unwrap(), halves);
     });
 }
 

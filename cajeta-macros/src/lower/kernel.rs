@@ -80,7 +80,8 @@ fn binding(ty: &Ty, passing: Passing) -> (ArgumentKind, u32) {
             (ArgumentKind::Texture { shape: texture_shape(shape), texel }, 5)
         }
         (Passing::Image, Some((_, [shape, format]))) => {
-            let format = format.to_string();
+            // The library encodes sRGB itself.
+            let format = format.to_string().replace("Srgb", "");
             (
                 ArgumentKind::Image {
                     shape: texture_shape(shape),

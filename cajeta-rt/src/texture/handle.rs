@@ -143,7 +143,8 @@ impl<S: Shape, T: Texel> Texture<S, T> {
 
     /// The wgpu texture, or `None` on the CPU device. Call [`Device::flush`] before using it.
     ///
-    /// Where the adapter has no 16-bit norm formats, such a texture holds 32-bit floats.
+    /// Where the adapter has no 16-bit norm formats, such a texture holds 32-bit floats. That of an sRGB image
+    /// is `Rgba8Unorm`, and allows sRGB views.
     pub fn raw(&self) -> Option<&wgpu::Texture> {
         self.storage.raw()
     }
@@ -302,7 +303,7 @@ impl<S: Shape> Texture<S, f32> {
 
 impl<S: Shape, T: Texel> Input<Self> for Texture<S, T> {
     fn input(&self, words: &mut Words) -> Result<Bound<'_>> {
-        Ok(self.storage.bind(words))
+        Ok(self.storage.bind(Access::Read, words))
     }
 }
 

@@ -36,8 +36,8 @@ macro_rules! constructors {
             ///
             /// # Errors
             /// As [`Texture::with_size`]. [`Error::Invalid`] or [`Error::MissingFeature`] names a format that
-            /// kernels cannot write: sRGB anywhere, and on some adapters 16-bit norm, or fewer than four
-            /// channels of under 32 bits.
+            /// kernels cannot write on this adapter: 16-bit norm, fewer than four channels of under 32 bits,
+            /// or sRGB on OpenGL.
             pub fn new(device: &Device, $($side: u32),+) -> Result<Self> {
                 let description = Description::new::<$shape>([$($side),+], F::FORMAT, 1);
                 Self::over(Storage::new(device, description, Access::Write)?)
@@ -153,13 +153,13 @@ impl<S: Shape, F: ImageFormat> Deref for Image<S, F> {
 
 impl<S: Shape, F: ImageFormat> Input<Texture<S, F::Texel>> for Image<S, F> {
     fn input(&self, words: &mut Words) -> Result<Bound<'_>> {
-        Ok(self.storage.bind(words))
+        Ok(self.storage.bind(Access::Read, words))
     }
 }
 
 impl<S: Shape, F: ImageFormat> Output<Self> for Image<S, F> {
     fn output(&self, words: &mut Words) -> Result<Bound<'_>> {
-        Ok(Bound { needs_fallback: false, ..self.storage.bind(words) })
+        Ok(self.storage.bind(Access::Write, words))
     }
 }
 

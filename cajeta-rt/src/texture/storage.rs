@@ -6,7 +6,6 @@ use wgpu::{TextureFormatFeatureFlags, TextureUsages, TextureViewDimension};
 
 use super::TextureFormat;
 use super::cpu::Memory;
-use super::encoding::Kind;
 use super::shape::{CUBE_FACES, Description, Form};
 use crate::gpu::Gpu;
 use crate::launch::{Bound, Object, Words};
@@ -27,6 +26,14 @@ impl Access {
             Self::Write => TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING,
         }
     }
+
+    /// GPUs cannot store sRGB, so the shader encodes it for a texture of plain bytes.
+    fn storage_format(self, format: TextureFormat) -> wgpu::TextureFormat {
+        match self {
+            Self::Read => format.into(),
+            Self::Write => wgpu::TextureFormat::from(format).remove_srgb_suffix(),
+        }
+    }
 }
 
 pub(super) struct Storage {
@@ -43,6 +50,8 @@ pub(super) enum Backing {
         texture: wgpu::Texture,
         /// For each part of the argument: the shape's own view, and the one that a cube is fetched through.
         views: [wgpu::TextureView; 2],
+        /// The same for an image parameter, where sRGB is not decoded.
+        stored_views: [wgpu::TextureView; 2],
         filterable: bool,
     },
 }
@@ -58,15 +67,17 @@ impl Storage {
         let backing = match device.as_gpu() {
             None => Backing::Cpu(Memory::new(bytes / 4).ok_or_else(|| device.out_of_memory(bytes as u64))?),
             Some(gpu) => {
+                let (read_as, format) = (held_as.into(), access.storage_format(held_as));
+                let other_format = (format != read_as).then_some(read_as);
                 let descriptor = wgpu::TextureDescriptor {
                     label: Some(description.form.name()),
                     size: extent(description.size),
                     mip_level_count: description.levels,
                     sample_count: 1,
                     dimension: view_dimension(description.form).compatible_texture_dimension(),
-                    format: held_as.into(),
+                    format,
                     usage: access.usage() | TextureUsages::COPY_SRC | TextureUsages::COPY_DST,
-                    view_formats: &[],
+                    view_formats: other_format.as_slice(),
                     texture_binding_view_dimension: None,
                 };
                 let texture = gpu.create(bytes as u64, |device| device.create_texture(&descriptor))?;
@@ -119,14 +130,17 @@ impl Storage {
         }
     }
 
-    pub fn bind(&self, words: &mut Words) -> Bound<'_> {
+    pub fn bind(&self, access: Access, words: &mut Words) -> Bound<'_> {
         let Description { size: [width, height, depth], levels, format, .. } = self.description;
         for word in [width, height, depth, levels, format.channels() as u32] {
             words.push(word);
         }
         let (object, needs_fallback) = match &self.backing {
             Backing::Cpu(_) => (Object::Host(self), false),
-            Backing::Gpu { texture, views, filterable } => {
+            Backing::Gpu { texture, stored_views, .. } if access == Access::Write => {
+                (Object::Texture(stored_views, texture), false)
+            }
+            Backing::Gpu { texture, views, filterable, .. } => {
                 (Object::Texture(views, texture), !filterable && !format.encoding().is_integer())
             }
         };
@@ -144,12 +158,20 @@ impl Storage {
 
 impl Backing {
     fn of(gpu: &Gpu, texture: wgpu::Texture, form: Form, format: TextureFormat) -> Self {
-        let own = view(&texture, view_dimension(form));
+        let stored = view(&texture, view_dimension(form));
         let faces =
-            if form == Form::Cube { view(&texture, TextureViewDimension::D2Array) } else { own.clone() };
+            if form == Form::Cube { view(&texture, TextureViewDimension::D2Array) } else { stored.clone() };
+        let own = match texture.format() == format.into() {
+            true => stored.clone(),
+            false => texture.create_view(&wgpu::TextureViewDescriptor {
+                format: Some(format.into()),
+                usage: Some(TextureUsages::TEXTURE_BINDING),
+                ..Default::default()
+            }),
+        };
         let filterable =
             gpu.format_features(format.into()).flags.contains(TextureFormatFeatureFlags::FILTERABLE);
-        Self::Gpu { texture, views: [own, faces], filterable }
+        Self::Gpu { texture, views: [own, faces.clone()], stored_views: [stored, faces], filterable }
     }
 }
 
@@ -222,17 +244,19 @@ fn check_size(device: &Device, description: &Description) -> Result<()> {
 }
 
 fn check_writable(device: &Device, format: TextureFormat) -> Result<()> {
-    let refuse = |why: &str| Err(Error::Invalid(format!("an image cannot have the format {format}: {why}")));
-    if format.encoding().kind == Kind::Srgb {
-        return refuse("GPUs cannot store sRGB from a kernel; use Rgba8Unorm");
-    }
     let Some(gpu) = device.as_gpu() else { return Ok(()) };
-    gpu.require(wgpu::TextureFormat::from(format).required_features(), format_args!("an image of {format}"))?;
-    if !gpu.format_features(format.into()).allowed_usages.contains(TextureUsages::STORAGE_BINDING) {
-        return refuse(&format!(
-            "kernels on `{}` cannot write it; use four channels or 32 bits",
-            device.name()
-        ));
-    }
-    Ok(())
+    let stored = Access::Write.storage_format(format);
+    gpu.require(stored.required_features(), format_args!("an image of {format}"))?;
+    let downlevel = gpu.adapter.get_downlevel_capabilities().flags;
+    let advice = if !gpu.format_features(stored).allowed_usages.contains(TextureUsages::STORAGE_BINDING) {
+        "four channels or 32 bits"
+    } else if stored != format.into() && !downlevel.contains(wgpu::DownlevelFlags::VIEW_FORMATS) {
+        "Rgba8Unorm"
+    } else {
+        return Ok(());
+    };
+    Err(Error::Invalid(format!(
+        "an image cannot have the format {format}: kernels on `{}` cannot write it; use {advice}",
+        device.name()
+    )))
 }

@@ -104,20 +104,27 @@ impl<Out, In: Element> Viewable for LinearTexture<Out, In> {
     }
 }
 
-impl<Out: ReadFrom<In>, In: Element> OnDevice<LinearTexture<Out, In>> {
+// With the bound on each method, rustc reports a wrong pair in the words of `ReadFrom`.
+impl<Out, In: Element> OnDevice<LinearTexture<Out, In>> {
     /// The element at `index`, converted; `texture[index]` does the same with a `usize`. Faults if it is
     /// out of range.
     #[doc(alias = "operator[]")]
     #[inline(always)]
     #[track_caller]
-    pub fn fetch(&self, index: u32) -> Out {
+    pub fn fetch(&self, index: u32) -> Out
+    where
+        Out: ReadFrom<In>,
+    {
         self.at(index as usize)
     }
 
     #[doc(hidden)]
     #[inline(always)]
     #[track_caller]
-    pub fn at(&self, index: usize) -> Out {
+    pub fn at(&self, index: usize) -> Out
+    where
+        Out: ReadFrom<In>,
+    {
         Out::read_from(self.view.get(index))
     }
 
