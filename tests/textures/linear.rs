@@ -38,8 +38,8 @@ macro_rules! assert_lanes {
     }};
 }
 
-fn has_f64(device: &Device) -> bool {
-    device.raw().is_none_or(|raw| raw.features().contains(Features::SHADER_F64))
+fn has(device: &Device, feature: Features) -> bool {
+    device.raw().is_none_or(|raw| raw.features().contains(feature))
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn doubles_round_to_floats_on_any_device() {
 #[test]
 fn doubles_are_read_where_the_device_has_them() {
     each_device(|device| {
-        if !has_f64(device) {
+        if !has(device, Features::SHADER_F64) {
             return assert_refused(read!(device, [1f32], f32 => f64, f64), &["convert", "SHADER_F64"]);
         }
         assert_lanes!(device, [0.1, -2.5, 1e30, 0.0], f32 => f64, DVec2, DVec4, f64::from);
@@ -113,7 +113,10 @@ fn a_type_reads_as_itself() {
         assert_eq!(read!(device, [-128i8, 127], [i8; 2] => [i8; 2], i8).unwrap(), [-128, 127]);
         assert_eq!(read!(device, [1u16, 65535, 2], u16 => u16, u16).unwrap(), [1, 65535, 2]);
         let halves = [f16::PI, f16::MIN, f16::EPSILON, f16::ONE];
-        assert_eq!(read!(device, halves, [f16; 4] => [f16; 4], f16).unwrap(), halves);
+        match read!(device, halves, [f16; 4] => [f16; 4], f16) {
+            read if has(device, Features::SHADER_F16) => assert_eq!(read.unwrap(), halves),
+            refused => assert_refused(refused, &["SHADER_F16"]),
+        }
     });
 }
 

@@ -295,7 +295,7 @@ impl<S: Shape> Texture<S, f32> {
     /// The host does this, so it waits for the work issued so far.
     ///
     /// # Errors
-    /// [`Error::OutOfMemory`] and [`Error::DeviceLost`].
+    /// As [`download`](Self::download), and [`Error::OutOfMemory`].
     pub fn generate_mips(&mut self) -> Result<()> {
         mips::generate(&self.storage)
     }

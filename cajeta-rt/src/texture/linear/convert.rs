@@ -14,7 +14,7 @@ use crate::Element;
 ///
 /// | Stored | Read as |
 /// |---|---|
-/// | any number | itself |
+/// | any number | itself; `f16` and 64-bit numbers where the device has them |
 /// | `u8`, `i8`, `u16`, `i16` | `f32`, normalised: `max(value / MAX, -1)` |
 /// | `f16`, `f64` | `f32`, on any device |
 /// | `f32`, `i16` (normalised) | `f64`, where the device has it |
