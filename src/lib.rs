@@ -1,8 +1,78 @@
 //! GPU kernels as ordinary functions on stable Rust.
+//!
+//! [`kernel`] turns a function into validated WGSL at compile time. Its `launch` runs that through wgpu, or the
+//! function itself on the CPU device.
+//!
+//! ```
+//! use cajeta::prelude::*;
+//!
+//! #[kernel]
+//! fn square(values: &mut [f32]) {
+//!     values[thread_index()] *= values[thread_index()];
+//! }
+//!
+//! let device = Device::new()?;
+//! let mut values = KernelBuffer::from_slice(&device, &[1.0, 2.0, 3.0])?;
+//! square::launch(&mut KernelStream::new(&device), 3, &mut values)?;
+//! assert_eq!(values.download()?, [1.0, 4.0, 9.0]);
+//! # cajeta::Result::Ok(())
+//! ```
+//!
+//! | For | See |
+//! |---|---|
+//! | device code | [`kernel`], [`device`], [`thread_id`], [`barrier`], and [`OnDevice`] for what textures do there |
+//! | running it | [`Device`], [`KernelStream`], [`Error`] |
+//! | data | [`KernelBuffer`], [`Texture2D`], [`Image2D`], [`Sampler`], [`LinearTexture`] |
+//! | ports from CUDA | [`TextureObject`] |
+//!
+//! The manual is in the `docs` folder of the source.
+
+#![warn(missing_docs)]
 
 mod private;
 
-pub use cajeta_macros::{device, kernel};
+/// Makes a `fn`, `const`, `type`, `struct`, `enum` or inline `mod` available to kernels.
+///
+/// Kernels reach the item by its ordinary path, from any module or crate, and the host can still use it. A type
+/// with methods goes in a `#[device] mod` together with its `impl`s. Write the attribute above any `#[derive]`.
+///
+/// ```
+/// use cajeta::prelude::*;
+///
+/// #[device]
+/// fn luminance(colour: Vec3) -> f32 {
+///     colour.dot(vec3(0.25, 0.5, 0.25))
+/// }
+///
+/// #[kernel]
+/// fn grey(colours: &[Vec3], out: &mut [f32]) {
+///     out[thread_index()] = luminance(colours[thread_index()]);
+/// }
+///
+/// assert_eq!(luminance(Vec3::ONE), 1.0);
+/// ```
+#[doc(alias = "__device__")]
+pub use cajeta_macros::device;
+/// Turns a function into a kernel: a type of that name with `launch`, `WGSL` and `LAYOUT`.
+///
+/// `name::launch(&mut stream, grid, arguments..)` runs the body once for each thread of the [`Grid`].
+///
+/// | Parameter | Argument |
+/// |---|---|
+/// | a [`Value`] | the same |
+/// | `&[T]`, `&mut [T]` | `&` or `&mut` of a [`KernelBuffer`], or a range of one |
+/// | `&[AtomicU32]`, `&[AtomicI32]`, `&[AtomicF32]` | `&mut` of a buffer of those numbers |
+/// | `&` of a [`Texture`], [`Sampler`] or [`LinearTexture`]; `&mut` of an [`Image`] | the same |
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `workgroup = [x, y, z]` | whole groups of that size run, and may use [`barrier`], `#[shared] let` and subgroups |
+/// | `optimize = false` | runs the kernel as written |
+/// | `explain` | prints what the optimiser chose, as a warning |
+///
+/// What a GPU cannot do is a compile error. Where Rust would panic, the launch gives an [`Error::Fault`].
+#[doc(alias = "__global__")]
+pub use cajeta_macros::kernel;
 pub use cajeta_rt::*;
 
 /// All that kernels and the code around them need, but `Error` and `Result`.
@@ -41,6 +111,7 @@ mod manual {
 
     pages! {
         readme: "../README.md",
+        tutorial: "../docs/tutorial.md",
         textures: "../docs/textures.md",
         porting: "../docs/porting-from-cuda.md",
         optimiser: "../docs/optimiser.md",

@@ -2,7 +2,7 @@
 
 use cajeta::prelude::*;
 
-use crate::common::on_every_device;
+use crate::common::{expect_fault, on_every_device};
 use crate::harness::output;
 
 mod far {
@@ -151,4 +151,24 @@ many_callees!(c0 c1 c2 c3 c4 c5 c6 c7 c8 c9 d0 d1 d2 d3 d4 d5 d6 d7 d8 d9 e0 e1 
 rows! {
     layers_of_diamonds(n: u32 = 1) -> [u32; 2] { [a8(n), b8(n)] } == [a8(1), b8(1)];
     more_callees_than_one_chain_holds(n: u32 = 2) -> u32 { all_callees(n) } == 70;
+}
+
+#[test]
+fn items_and_kernels_of_another_crate() {
+    use elsewhere::counting::Counter;
+
+    #[kernel]
+    fn count(values: &[u32], counters: &mut [Counter]) {
+        counters[thread_index()].add(values, thread_index());
+    }
+    on_every_device(|device| {
+        let mut values = KernelBuffer::from_slice(device, &[1, 2, 3, 4, 5, 6, 7, 8])?;
+        elsewhere::spread::launch(&mut KernelStream::new(device), 8, &mut values)?;
+        let counters = output(device, 8, |stream, out| count::launch(stream, 8, &values, out))?;
+        assert_eq!(counters[3..5], [Counter { count: 12 }, Counter { count: 24 }]);
+
+        let fault = expect_fault(output(device, 9, |stream, out| count::launch(stream, 9, &values, out)));
+        assert_eq!(fault.line, elsewhere::FAULT_LINE);
+        Ok(())
+    });
 }

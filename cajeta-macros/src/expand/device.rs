@@ -1,12 +1,12 @@
 //! What `#[device]` items expand to.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::visit_mut::VisitMut;
 
 use super::twin::{ResourceTypes, Twin};
-use super::{Krate, Unit};
-use crate::link::{bundle, gather, library};
+use super::{Krate, Unit, names};
+use crate::link::{ItemRef, bundle, gather, library};
 use crate::parse;
 
 /// The types and constants, which need not wait for what they name.
@@ -53,7 +53,10 @@ pub fn device_unit(items: &mut [syn::Item], mut unit: Unit) -> TokenStream {
             Ok(bundles) => bundle::answer(index, bundles),
             Err(error) => bundle::broken_answer(&error.message),
         };
-        output.extend((name != "_").then(|| gather::export(name, visibility, &answer)));
+        if name != "_" {
+            let witness = names::witness(&ItemRef::item(&unit.root.linked, index), Span::call_site());
+            output.extend(gather::export(name, &witness, visibility, &answer));
+        }
     }
     output.extend([unit.name_assertions(), unit.error_tokens()]);
     output

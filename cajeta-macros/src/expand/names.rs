@@ -1,11 +1,13 @@
 //! Has rustc confirm what the compiler has assumed about names and layouts.
 
-use proc_macro2::{Span, TokenStream};
+use std::collections::{BTreeMap, HashSet};
+
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::Unit;
 use crate::check::{self, Ty};
-use crate::link::{FunctionRef, ItemRef, Target};
+use crate::link::{FunctionRef, ItemRef, Target, gather};
 use crate::parse::Primitive;
 use crate::parse::ast::{ItemKind, Role};
 
@@ -28,15 +30,37 @@ impl Unit {
                 _ => None,
             }
         });
+        let unhidden = self.unhidden_items();
         // A constant of this name would make the pattern an error.
         let variables = &self.source.assumed_variables;
         quote! {
             #[allow(warnings, unused, clippy::all, clippy::pedantic, clippy::nursery)]
             const _: () = {
                 #(#assertions)*
+                #unhidden
                 #(let #variables @ _ = ();)*
             };
         }
+    }
+
+    /// A plain item can hide a device item, from a glob or an outer scope, and leave its macro in sight. Then the
+    /// hidden item's witness is in sight too, and is ambiguous with the one made here.
+    fn unhidden_items(&self) -> TokenStream {
+        let mut modules = BTreeMap::<_, (TokenStream, TokenStream, TokenStream)>::new();
+        let mut seen = HashSet::new();
+        for (target, path) in self.root.linked.targets.iter().zip(&self.source.references) {
+            let (Target::Item(item), Some(last)) = (target, path.segments.last()) else { continue };
+            let (root, steps) = (path.leading_colon, path.segments.iter().take(path.segments.len() - 1));
+            let module = if path.segments.len() == 1 { quote!(self::) } else { quote!(#root #(#steps::)*) };
+            if item.unit.is_library() || !seen.insert((module.to_string(), item.clone())) {
+                continue;
+            }
+            let (name, path) = (witness(item, last.ident.span()), gather::importable(path));
+            let (_, ours, uses) = modules.entry(module.to_string()).or_insert((module, quote!(), quote!()));
+            ours.extend(quote!(use #path as #name;));
+            uses.extend(quote!(use #name as _;));
+        }
+        modules.into_values().map(|(module, ours, uses)| quote!({ #ours { use #module *; #uses } })).collect()
     }
 
     fn same_type(&self, span: Span, path: &syn::Path, name: &str, arguments: &TokenStream) -> TokenStream {
@@ -81,6 +105,11 @@ impl Unit {
         let same_size = quote!(::core::mem::size_of_val(&#path) == ::core::mem::size_of_val(&#original));
         quote_spanned!(span=> ::core::assert!(#same_size && #path as #number == #original as #number, #message);)
     }
+}
+
+/// A second name for a device item, which nothing hides. If rustc shows it, it is the message.
+pub fn witness(item: &ItemRef, span: Span) -> Ident {
+    format_ident!("{}_is_hidden_by_an_item_that_is_not_device_code_{:x}", item.name, item.unit.id as u32, span = span)
 }
 
 /// glam's features can change the alignment of its types.

@@ -68,10 +68,11 @@ pub fn relay(name: &Ident, answers: &TokenStream) -> TokenStream {
     }
 }
 
-/// Makes `answer` available wherever the item can be named.
-pub fn export(name: &Ident, visibility: &syn::Visibility, answer: &TokenStream) -> TokenStream {
+/// Makes `answer` available wherever the item can be named, and gives the item the second name `witness`.
+pub fn export(name: &Ident, witness: &Ident, visibility: &syn::Visibility, answer: &TokenStream) -> TokenStream {
     let hidden = format_ident!("__cajeta_{}_{}", name.unraw(), unique_suffix(name), span = Span::call_site());
     let exported = matches!(visibility, syn::Visibility::Public(_)).then(|| quote!(#[macro_export]));
+    let original = importable(&name.clone().into());
     let definition = relay(&hidden, answer);
     quote! {
         #[doc(hidden)]
@@ -80,8 +81,13 @@ pub fn export(name: &Ident, visibility: &syn::Visibility, answer: &TokenStream) 
         #definition
         #[doc(hidden)]
         #[allow(unused_imports, unreachable_pub)]
-        #visibility use #hidden as #name;
+        #visibility use {#hidden as #name, #original as #witness};
     }
+}
+
+pub fn importable(path: &syn::Path) -> TokenStream {
+    let is_taken = path.get_ident().is_some_and(|name| STD_MACROS.iter().any(|taken| name == taken));
+    if is_taken { quote_spanned!(path.span()=> self::#path) } else { quote!(#path) }
 }
 
 /// Where a chain may be expanded.
@@ -104,9 +110,8 @@ pub fn ask(paths: &[&syn::Path], state: &TokenStream, scope: Scope, krate: &Toke
         let span = last.span();
         // If rustc cannot find this macro, its name is the message.
         let alias = format_ident!("{}_needs_the_device_attribute_{suffix}_{at}", last.unraw(), span = span);
-        let in_module = path.get_ident().is_some_and(|name| STD_MACROS.iter().any(|taken| name == taken));
-        let module = in_module.then(|| quote_spanned!(span=> self::));
-        let import = quote!(#[allow(unused_imports)] use #module #path as #alias;);
+        let imported = importable(path);
+        let import = quote!(#[allow(unused_imports)] use #imported as #alias;);
         let fallback = quote!(#[allow(unused_imports)] use #krate::__private::unmarked as #alias;);
         if matches!(scope, Scope::Item) {
             let message = not_device_code(&last.to_string())
