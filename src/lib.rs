@@ -29,7 +29,9 @@
 
 #![warn(missing_docs)]
 
-mod private;
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
 
 /// Makes a `fn`, `const`, `type`, `struct`, `enum` or inline `mod` available to kernels.
 ///
@@ -92,11 +94,6 @@ pub mod prelude {
     };
     pub use crate::half::f16;
     pub use crate::{device, kernel};
-}
-
-#[doc(hidden)]
-pub mod __private {
-    pub use crate::private::*;
 }
 
 /// Compiles and runs the code in the manual.

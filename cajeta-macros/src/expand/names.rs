@@ -109,7 +109,12 @@ impl Unit {
 
 /// A second name for a device item, which nothing hides. If rustc shows it, it is the message.
 pub fn witness(item: &ItemRef, span: Span) -> Ident {
-    format_ident!("{}_is_hidden_by_an_item_that_is_not_device_code_{:x}", item.name, item.unit.id as u32, span = span)
+    format_ident!(
+        "{}_is_hidden_by_an_item_that_is_not_device_code_{:x}",
+        item.name,
+        item.unit.id as u32,
+        span = span
+    )
 }
 
 /// glam's features can change the alignment of its types.

@@ -69,7 +69,12 @@ pub fn relay(name: &Ident, answers: &TokenStream) -> TokenStream {
 }
 
 /// Makes `answer` available wherever the item can be named, and gives the item the second name `witness`.
-pub fn export(name: &Ident, witness: &Ident, visibility: &syn::Visibility, answer: &TokenStream) -> TokenStream {
+pub fn export(
+    name: &Ident,
+    witness: &Ident,
+    visibility: &syn::Visibility,
+    answer: &TokenStream,
+) -> TokenStream {
     let hidden = format_ident!("__cajeta_{}_{}", name.unraw(), unique_suffix(name), span = Span::call_site());
     let exported = matches!(visibility, syn::Visibility::Public(_)).then(|| quote!(#[macro_export]));
     let original = importable(&name.clone().into());
