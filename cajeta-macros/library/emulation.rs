@@ -44,9 +44,8 @@ impl<S> Texture<S, f32> {
         level: u32,
     ) -> Vec4 {
         let shift: f32 = if sampler.blends_texels() { 0.5 } else { 0.0 };
-        let at: Vector<f32, N> = lanes(|axis| {
-            within_reach(self.position(sampler, axis, centred(sampler, at[axis]), level) - shift)
-        });
+        let at: Vector<f32, N> =
+            lanes(|axis| within_reach(self.position(sampler, axis, at[axis], level) - shift));
         let (whole, first) = (at.floor(), self.addressed(sampler, at, level));
         if sampler.blends_texels() {
             // A tap of no weight is not read, since it may be infinite or NaN.

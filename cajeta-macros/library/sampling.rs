@@ -215,8 +215,15 @@ impl<S> Texture<S, f32> {
         if sampler.counts_texels() { in_texels / self.side(axis, 0) as f32 } else { x }
     }
 
+    /// Moves a nearest read into its texel, since the edge might not survive the division by the size.
+    /// It moves little where there are smaller levels, whose edges may cross that texel.
+    fn off_edge(&self, sampler: &Sampler, x: f32) -> f32 {
+        let (centre, leeway) = (x.floor() + 0.5, if self.levels() == 1 { 0.0 } else { 15.0 / 32.0 });
+        if sampler.takes_whole_texels() { x.max(centre - leeway).min(centre + leeway) } else { x }
+    }
+
     fn for_hardware<const N: usize>(&self, sampler: &Sampler, at: Vector<f32, N>) -> Vector<f32, N> {
-        lanes(|axis| self.normalised(sampler, axis, at[axis], centred(sampler, at[axis])))
+        lanes(|axis| self.normalised(sampler, axis, at[axis], self.off_edge(sampler, at[axis])))
     }
 
     fn gradient_for_hardware<const N: usize>(
@@ -252,9 +259,4 @@ impl<S> Texture<S, f32> {
 
 fn single(x: f32) -> Vector<f32, 1> {
     lanes(|_| x)
-}
-
-/// The centre of a whole texel, since its edge might not survive the division by the size.
-fn centred(sampler: &Sampler, x: f32) -> f32 {
-    if sampler.takes_whole_texels() { x.floor() + 0.5 } else { x }
 }

@@ -59,6 +59,16 @@ fn whole_texel_coordinates_name_their_own_texel() {
 }
 
 #[test]
+fn texel_coordinates_scale_to_a_level_of_odd_size() {
+    each_device(|device| {
+        let mut texture = Texture1D::with_levels(device, 5, TextureFormat::R32Float, 2).unwrap();
+        texture.upload_level(1, &[1.0, 2.0]).unwrap();
+        let desc = in_texels(AddressMode::Clamp, SamplerDesc { min_mip: 1.0, ..Default::default() });
+        assert_eq!(reds(&texture, desc, Read::Sample, &along_x(&[2.0, 2.4, 2.6])), [1.0, 1.0, 2.0]);
+    });
+}
+
+#[test]
 fn texel_coordinates_wrap_and_mirror() {
     each_device(|device| {
         let (texture, probes) = (row(device, &ramp(3)), along_x(&[-4.0, -3.0, -1.0, 3.0, 5.0, 6.0]));

@@ -117,12 +117,8 @@ impl Sampling<'_> {
     }
 
     #[inline(never)]
-    fn between_levels<const N: usize>(self, mut point: Point<N>, lod: f32) -> Vec4 {
+    fn between_levels<const N: usize>(self, point: Point<N>, lod: f32) -> Vec4 {
         let sampler = self.sampler;
-        if !sampler.normalized_coords && sampler.filter == FilterMode::Nearest && !self.is_cube::<N>() {
-            // As on a GPU, where the centre is what survives the division by the size.
-            point.at = point.at.map(|x| split(x).0 as f32 + 0.5);
-        }
         let last = (self.view.description.levels - 1) as f32;
         let lod = lod.max(sampler.min_mip).min(sampler.max_mip).min(last);
         let (level, weight) = match sampler.mip_filter {
