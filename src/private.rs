@@ -11,7 +11,6 @@ use crate::{Layout, wgpu};
 #[macro_export]
 macro_rules! __unmarked {
     ([$($next:tt)*] $($rest:tt)*) => { $($next)*! { $($rest)* () } };
-    ($($complaint:tt)*) => { $($complaint)* };
 }
 
 /// For a kernel that has not compiled.
@@ -46,7 +45,8 @@ impl<T: ?Sized> Builtin<T> for T {}
 
 pub const fn same_type<Written: Builtin<Original>, Original>() {}
 
-pub const fn same_value<Written: Builtin<Original>, Original>(_: &Written, _: &Original) {}
+/// `original` comes first, so that it is not inferred from `written`.
+pub const fn same_value<Original, Written: Builtin<Original>>(_original: &Original, _written: &Written) {}
 
 /// What the compiler takes each built-in name for.
 pub mod names {

@@ -21,7 +21,7 @@ pub fn kernel(options: TokenStream, item: TokenStream) -> TokenStream {
         Ok(other) => return expand::misplaced(&other, "`#[kernel]` goes on a function"),
         Err(error) => return error.into_compile_error(),
     };
-    let (marker, state) = (expand::kernel_type(&function), quote!({ kernel (#options) #function }));
+    let (marker, state) = (expand::kernel_type(&function), quote!(kernel (#options) #function));
     let rest = translate_kernel(options, function, Answers::Ask(state));
     quote!(#marker #rest)
 }
@@ -37,7 +37,7 @@ pub fn device(options: TokenStream, item: TokenStream) -> TokenStream {
         false => syn::Error::new_spanned(options, "`#[device]` takes no options").into_compile_error(),
     };
     let begin = |items: Vec<syn::Item>| {
-        let (types, state) = (expand::device_types(&items, &krate), quote!({ device () #(#items)* }));
+        let (types, state) = (expand::device_types(&items, &krate), quote!(device () #(#items)*));
         let rest = translate_unit(items, Answers::Ask(state));
         quote!(#types #rest)
     };
@@ -66,14 +66,16 @@ pub fn device(options: TokenStream, item: TokenStream) -> TokenStream {
     output
 }
 
-/// The input is `{ kind (options) items.. } answers..`.
+/// The input is `{ { receipt } kind (options) items.. } answers..`, or `{ batch name } answers..`.
 pub fn resume(input: TokenStream) -> TokenStream {
     let mut input = input.into_iter();
     let Some(TokenTree::Group(state)) = input.next() else { return TokenStream::new() };
     let (mut state, answers) = (state.stream().into_iter(), input.collect());
-    let (kind, options) = match (state.next(), state.next()) {
-        (Some(TokenTree::Ident(kind)), Some(TokenTree::Group(options))) => (kind, options.stream()),
-        (_, Some(TokenTree::Ident(batch))) => return gather::relay(&batch, &answers),
+    let (mut output, kind, options) = match (state.next(), state.next(), state.next()) {
+        (Some(TokenTree::Group(receipt)), Some(TokenTree::Ident(kind)), Some(TokenTree::Group(options))) => {
+            (receipt.stream(), kind, options.stream())
+        }
+        (_, Some(TokenTree::Ident(batch)), _) => return gather::relay(&batch, &answers),
         _ => return TokenStream::new(),
     };
     let resumed = match kind == "kernel" {
@@ -82,7 +84,8 @@ pub fn resume(input: TokenStream) -> TokenStream {
         false => syn::parse2(state.collect())
             .map(|file: syn::File| translate_unit(file.items, Answers::Given(answers))),
     };
-    resumed.unwrap_or_else(syn::Error::into_compile_error)
+    output.extend(resumed.unwrap_or_else(syn::Error::into_compile_error));
+    output
 }
 
 enum Answers {

@@ -4,7 +4,7 @@
 //! and gives a new reference after every wait. The borrow checker sees to it that no older one is used.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 
 use super::twin::{Twin, dereferenced};
 use crate::parse::ast::{LocalId, NodeId};
@@ -50,11 +50,8 @@ impl Twin<'_> {
             true => format_ident!("{own}_{}", local.0, span = Span::mixed_site().located_at(written.span())),
             false => written.clone(),
         };
-        let loan = format_ident!(
-            "{own}_across_a_barrier_{}",
-            local.0,
-            span = Span::mixed_site().located_at(written.span())
-        );
+        // If a reference is kept across a wait, this name is rustc's message.
+        let loan = format_ident!("{own}_across_a_barrier_{}", local.0, span = written.span());
         self.loans.0.push(Variable { local, name: name.clone(), loan: lent.then(|| loan.clone()), is_place });
         (name, loan)
     }
@@ -97,7 +94,7 @@ impl Twin<'_> {
         let (syn::Pat::Ident(pattern), Some(init)) = (pattern, &declaration.init) else { return None };
         let (krate, value, ty) =
             (self.unit.krate.path.clone(), &init.expr, ty.map_or(quote!(_), |ty| quote!(#ty)));
-        let made = self.awaited(quote!(#krate::__private::Shared::<#ty>::new(#value)));
+        let made = self.awaited(pattern.ident.span(), quote!(#krate::__private::Shared::<#ty>::new(#value)));
         let mutable = pattern.mutability.is_some();
         let (name, loan) =
             self.add_variable(*self.unit.source.variables.get(&id)?, &pattern.ident, mutable, true);
@@ -120,9 +117,11 @@ impl Twin<'_> {
         Some(if *is_place { dereferenced(used, &quote!(#name)) } else { quote!(#name) })
     }
 
-    pub(super) fn awaited(&self, call: TokenStream) -> TokenStream {
+    pub(super) fn awaited(&self, span: Span, call: TokenStream) -> TokenStream {
         let renewals = self.loans.0.iter().filter_map(|Variable { name, loan, .. }| {
-            let view = view(loan.as_ref()?);
+            let mut loan = loan.clone()?;
+            loan.set_span(loan.span().located_at(span));
+            let view = view(&loan);
             Some(quote!(#name = #view; _ = &#name;))
         });
         let (renewals, result) =
@@ -137,7 +136,8 @@ impl Twin<'_> {
 
 /// Sound, since every wait is followed by a new view, which ends the old one.
 fn view(loan: &Ident) -> TokenStream {
-    quote!(unsafe { #loan.view() })
+    let call = quote_spanned!(loan.span()=> #loan.view());
+    quote!(unsafe { #call })
 }
 
 fn first_view(name: &Ident, loan: &Ident) -> TokenStream {

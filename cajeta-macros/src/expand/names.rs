@@ -79,7 +79,10 @@ impl Unit {
         let arguments = vec![argument; item.generics.len()];
         let arguments = if arguments.is_empty() { quote!() } else { quote!(::<#(#arguments),*>) };
         let same_value =
-            |written: TokenStream, original| quote!(#krate::__private::same_value(&#written, &#original););
+            |written: TokenStream, original| {
+            let written = quote_spanned!(span=> &#written);
+            quote!(#krate::__private::same_value(&#original, #written);)
+        };
         let ItemKind::Function(index) = item.kind else {
             return match item.name.as_str() {
                 "Default" => same_value(quote!(<() as #path>::default), quote!(<() as #original>::default)),

@@ -208,7 +208,7 @@ impl VisitMut for Twin<'_> {
                 .typed
                 .callee(id)
                 .is_some_and(|callee| check::waits(&callee.function))
-                .then(|| self.awaited(expr.to_token_stream())),
+                .then(|| self.awaited(self.unit.source.span(id), expr.to_token_stream())),
             _ => None,
         };
         self.updates |= outer_updates;

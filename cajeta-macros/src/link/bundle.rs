@@ -28,7 +28,7 @@ pub fn broken_answer(message: &str) -> TokenStream {
     quote!((broken #message))
 }
 
-pub fn not_device_code(name: &str) -> String {
+fn not_device_code(name: &str) -> String {
     let help = format!("put `#[device]` on `{name}`, or on the inline module that holds it");
     with_help(format!("`{name}` is not device code"), help)
 }

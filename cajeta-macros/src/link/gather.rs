@@ -12,8 +12,6 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
-use super::bundle::not_device_code;
-
 /// Each link of a chain counts towards rustc's recursion limit of 128.
 const MAX_CHAIN: usize = 32;
 
@@ -63,7 +61,6 @@ pub fn relay(name: &Ident, answers: &TokenStream) -> TokenStream {
     quote! {
         macro_rules! #name {
             ([$($next:tt)*] $($rest:tt)*) => { $($next)*! { $($rest)* #answers } };
-            ($($probe:tt)*) => {};
         }
     }
 }
@@ -99,56 +96,73 @@ pub fn importable(path: &syn::Path) -> TokenStream {
 pub enum Scope {
     /// In a block of its own, where a missing macro can fall back on an outer one.
     Block,
-    /// Beside the item, since what it defines must be seen there.
+    /// Beside the item, since what it defines must be seen there. A missing macro ends the chain.
     Item,
 }
 
-/// Asks each of `paths` for its answer, and then calls `resume! { state answers.. }`.
+/// Asks each of `paths` for its answer, and then calls `resume! { { state } answers.. }`.
 pub fn ask(paths: &[&syn::Path], state: &TokenStream, scope: Scope, krate: &TokenStream) -> TokenStream {
-    let first = paths.first().and_then(|path| path.segments.last());
-    let suffix = first.map(|first| unique_suffix(&first.ident)).unwrap_or_default();
-    let (mut imports, mut fallbacks, mut probes) =
-        (TokenStream::new(), TokenStream::new(), TokenStream::new());
-    let mut links = Vec::new();
-    for (at, path) in paths.iter().enumerate() {
-        let Some(last) = path.segments.last().map(|last| &last.ident) else { continue };
-        let span = last.span();
-        // If rustc cannot find this macro, its name is the message.
-        let alias = format_ident!("{}_needs_the_device_attribute_{suffix}_{at}", last.unraw(), span = span);
-        let imported = importable(path);
-        let import = quote!(#[allow(unused_imports)] use #imported as #alias;);
-        let fallback = quote!(#[allow(unused_imports)] use #krate::__private::unmarked as #alias;);
-        if matches!(scope, Scope::Item) {
-            let message = not_device_code(&last.to_string())
-                + "\nnote: if it is marked, it is part of a cycle of calls, and a GPU cannot recurse";
-            let complaint = quote_spanned!(path.span()=> ::core::compile_error!(#message););
-            probes.extend(quote!(const _: () = { #fallback { #import #alias! { #complaint } } };));
-        }
-        imports.extend(import);
-        fallbacks.extend(fallback);
-        links.push(quote!(#alias));
-    }
+    let names: Vec<_> = paths.iter().filter_map(|path| Some(&path.segments.last()?.ident)).collect();
+    let suffix = names.first().map(|first| unique_suffix(first)).unwrap_or_default();
+    // If rustc cannot find one of these macros, its name is the message.
+    let aliases = names.iter().enumerate().map(|(at, name)| {
+        format_ident!("{}_needs_the_device_attribute_{suffix}_{at}", name.unraw(), span = name.span())
+    });
+    let (aliases, paths): (Vec<_>, Vec<_>) = aliases.zip(paths.iter().map(|path| importable(path))).unzip();
+    let imports = quote!(#(#[allow(unused_imports)] use #paths as #aliases;)*);
 
     let resume = quote!(#krate::__private::resume);
-    let mut batches = TokenStream::new();
+    let (mut links, mut batches) = (aliases.clone(), TokenStream::new());
     while links.len() > MAX_CHAIN {
         let round = links.len();
         let names = links.chunks(MAX_CHAIN).enumerate().map(|(at, batch)| {
             let name = format_ident!("__cajeta_batch_{suffix}_{round}_{at}");
             batches.extend(chain(batch, &resume, &quote!({ batch #name })));
-            quote!(#name)
+            name
         });
         links = names.collect();
     }
-    let last = chain(&links, &resume, state);
     match scope {
-        Scope::Block => quote!(const _: () = { #fallbacks { #imports #batches #last } };),
-        Scope::Item => quote!(#probes #imports #batches #last),
+        // An import is not known to lack a macro while a macro call beside it might still define one.
+        Scope::Block => {
+            let last = chain(&links, &resume, &quote!({ {} #state }));
+            quote! {
+                const _: () = {
+                    #(#[allow(unused_imports)] use #krate::__private::unmarked as #aliases;)*
+                    { #imports { #batches #last } }
+                };
+            }
+        }
+        Scope::Item => {
+            let (demand, receipt) = demand_an_answer(&names, &suffix);
+            let last = chain(&links, &resume, &quote!({ { #receipt } #state }));
+            quote!(#demand #imports #batches #last)
+        }
     }
 }
 
-fn chain(links: &[TokenStream], resume: &TokenStream, state: &TokenStream) -> TokenStream {
-    let mut links = links.iter().chain([resume]);
+/// An error, and the item that silences it once the chain has run to its end.
+fn demand_an_answer(names: &[&Ident], suffix: &str) -> (TokenStream, TokenStream) {
+    let list: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
+    let message = format!("this uses {}, which must be device code", list.join(" and "));
+    let span = Span::call_site().located_at(names.first().map_or_else(Span::call_site, |name| name.span()));
+    let answered = format_ident!("DeviceCode{suffix}", span = span);
+    let demand = quote_spanned! {span=>
+        #[diagnostic::on_unimplemented(
+            message = #message,
+            label = "put `#[device]` on it, or on the inline module that holds it",
+            note = "if it has that, it has an error of its own or calls back here, and a GPU cannot recurse"
+        )]
+        trait #answered {
+            const LINKED: () = ();
+        }
+        const _: () = <() as #answered>::LINKED;
+    };
+    (demand, quote!(#[allow(non_local_definitions)] impl #answered for () {}))
+}
+
+fn chain(links: &[Ident], resume: &TokenStream, state: &TokenStream) -> TokenStream {
+    let mut links = links.iter().map(|link| quote!(#link)).chain([resume.clone()]);
     let first = links.next();
     quote!(#first! { #([#links])* #state })
 }

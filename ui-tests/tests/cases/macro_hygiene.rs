@@ -5,7 +5,7 @@ macro_rules! kernel_with {
         #[kernel]
         fn generated(out: &mut [u32]) {
             let n = 1;
-            $statement
+            $statement;
             out[0] = n;
         }
     };
