@@ -18,6 +18,11 @@ impl Function {
         Label(self.labels - 1)
     }
 
+    /// Whether it stores less than a word to a buffer.
+    pub fn is_narrow_store(&self, stmt: &Stmt) -> bool {
+        matches!(stmt, Stmt::Store(access, value) if access.narrow_bytes(self.scalar_of(*value)).is_some())
+    }
+
     pub fn scalar_of(&self, operand: Operand) -> Scalar {
         match operand {
             Operand::Value(value) => self.values[value.0 as usize],

@@ -11,6 +11,8 @@ pub struct Effects {
     pub varies: bool,
     /// It has a loop that is not known to end.
     pub spins: bool,
+    /// It reads atomics, through which another thread may steer it.
+    pub polls: bool,
     /// It uses its thread's coordinates or private memory, so it cannot stand for another thread.
     pub personal: bool,
 }
@@ -40,6 +42,7 @@ impl Effects {
             all.writes |= own.writes;
             all.varies |= own.varies;
             all.spins |= own.spins;
+            all.polls |= own.polls;
             all.personal |= own.personal;
         });
         all
@@ -59,7 +62,10 @@ impl Effects {
             Stmt::ReadTexel { argument, .. } => Self { varies: program.is_image(*argument), ..none },
             Stmt::Store(access, _) => Self { writes: true, personal: private(access), ..none },
             Stmt::WriteTexel { .. } => Self { writes: true, ..none },
-            Stmt::Atomic { .. } | Stmt::Subgroup { .. } => Self { writes: true, varies: true, ..none },
+            Stmt::Atomic { result, .. } => {
+                Self { writes: true, varies: true, polls: result.is_some(), ..none }
+            }
+            Stmt::Subgroup { .. } => Self { writes: true, varies: true, ..none },
             Stmt::Check { .. } | Stmt::Fault { .. } => Self { faults: true, ..none },
             Stmt::Loop { .. } => Self { spins: true, ..none },
             Stmt::Call { function, .. } => callees[function.0 as usize],

@@ -30,12 +30,47 @@ impl Arrangement {
     }
 }
 
+/// Why the copies of `thread` cannot be interleaved, if there is a reason.
+pub fn obstacle(thread: &Function, program: &Program) -> Option<&'static str> {
+    let interleaver = Interleaver::new(thread, program, Vec::new());
+    let has = |test: &dyn Fn(&Stmt) -> bool| contains(&thread.body, &test);
+    let hides_its_thread =
+        |stmt: &Stmt| matches!(stmt, Stmt::Call { .. }) && interleaver.effects(stmt).personal;
+    let waits_on_atomics = |stmt: &Stmt| {
+        matches!(stmt, Stmt::Loop { .. } | Stmt::Call { .. })
+            && Effects::of_block(std::slice::from_ref(stmt), program, &interleaver.callees).polls
+            && (matches!(stmt, Stmt::Loop { .. }) || interleaver.effects(stmt).spins)
+    };
+    let uses_subgroups = |stmt: &Stmt| {
+        use Builtin::*;
+        matches!(stmt, Stmt::Subgroup { .. })
+            || matches!(
+                stmt,
+                Stmt::Let(_, Op::Builtin(SubgroupSize | SubgroupLane | SubgroupId | SubgroupCount))
+            )
+    };
+    if has(&hides_its_thread) {
+        Some("it is too large to inline")
+    } else if has(&waits_on_atomics) {
+        Some("it has an open loop on atomics")
+    } else if program.reached().chain([thread]).any(|function| contains(&function.body, &uses_subgroups)) {
+        Some("it uses subgroups")
+    } else {
+        (!interleaver.waits_together(&thread.body)).then_some("its threads part ways between barriers")
+    }
+}
+
+/// Each copy would need arrays of its own.
+pub fn has_arrays(block: &[Stmt], program: &Program) -> bool {
+    let is_private = |access: &Access| matches!(program.space(access.memory), Space::Private { .. });
+    contains(block, &|stmt| stmt.access().is_some_and(is_private))
+}
+
 /// Adds `body` once for each thread of a block. In it `LocalId` is the user's thread within the workgroup,
 /// whose first thread is `origin`.
 pub fn interleave(
     body: &Function,
     program: &Program,
-    callees: &[Effects],
     arrangement: &Arrangement,
     origin: [Operand; 3],
     code: &mut Code,
@@ -51,21 +86,7 @@ pub fn interleave(
         Copy { renaming: Renaming::new(body), local, thread: [x, y, origin[2]] }
     });
     let copies = copies.collect();
-    let varying = Varying::analyse(body, &|stmt| {
-        let effects = Effects::of(stmt, program, callees);
-        effects.varies || effects.writes
-    });
-    let mut this = Interleaver { program, callees, varying, copies };
-
-    // From where the threads may end one by one, they run one after another.
-    let together = body.body.iter().take_while(|stmt| this.keeps_together(stmt)).count();
-    this.block(&body.body[..together], code);
-    for copy in &mut this.copies {
-        let mut rest = copy.of(&body.body[together..], code.function);
-        let label = code.function.new_label();
-        replace_returns(&mut rest, Stmt::Break(label));
-        code.push(Stmt::Scope { label, body: rest });
-    }
+    Interleaver::new(body, program, copies).tail(&body.body, code);
 }
 
 /// Adds a loop that runs `body`, as written, for each thread of the workgroup that the grid has.
@@ -95,7 +116,7 @@ fn place(block: &mut Block, local: [Operand; 2], thread: [Operand; 3]) {
             Stmt::Let(value, Op::Builtin(Builtin::ThreadId(axis))) => {
                 *stmt = Stmt::Let(*value, Op::Cast(thread[*axis as usize]))
             }
-            Stmt::Let(value, Op::Builtin(Builtin::LocalId(axis))) => {
+            Stmt::Let(value, Op::Builtin(Builtin::LocalId(axis @ (0 | 1)))) => {
                 *stmt = Stmt::Let(*value, Op::Cast(local[*axis as usize]))
             }
             _ => stmt.blocks_mut(&mut |inner| place(inner, local, thread)),
@@ -119,12 +140,67 @@ impl Copy<'_> {
 
 struct Interleaver<'a> {
     program: &'a Program,
-    callees: &'a [Effects],
+    callees: Vec<Effects>,
     varying: Varying,
     copies: Vec<Copy<'a>>,
 }
 
-impl Interleaver<'_> {
+impl<'a> Interleaver<'a> {
+    fn new(thread: &Function, program: &'a Program, copies: Vec<Copy<'a>>) -> Self {
+        let callees = Effects::of_callees(program);
+        let varying = Varying::analyse(thread, &|stmt| {
+            let effects = Effects::of(stmt, program, &callees);
+            effects.varies || effects.writes
+        });
+        Self { program, callees, varying, copies }
+    }
+
+    fn effects(&self, stmt: &Stmt) -> Effects {
+        Effects::of(stmt, self.program, &self.callees)
+    }
+
+    /// How a block that ends the thread divides: what the copies run together, and then either a branch
+    /// that they all take alike, or what they run one after another.
+    fn divide<'b>(&self, block: &'b [Stmt]) -> (&'b [Stmt], &'b [Stmt], bool) {
+        let (together, rest) =
+            block.split_at(block.iter().take_while(|stmt| self.keeps_together(stmt)).count());
+        (together, rest, matches!(rest, [branch @ Stmt::If { .. }] if self.varying.is_uniform(branch)))
+    }
+
+    /// Whether the copies would reach each barrier together, in a block that ends the thread.
+    fn waits_together(&self, block: &[Stmt]) -> bool {
+        let (together, rest, branches) = self.divide(block);
+        let is_apart = |stmt: &Stmt| stmt.contains(&Stmt::is_collective) && !self.is_shared(stmt);
+        !contains(together, &is_apart)
+            && match rest {
+                [Stmt::If { accept, reject, .. }] if branches => {
+                    self.waits_together(accept) && self.waits_together(reject)
+                }
+                _ => !contains(rest, &Stmt::is_collective),
+            }
+    }
+
+    /// Adds a block that ends the thread.
+    fn tail(&mut self, block: &[Stmt], code: &mut Code) {
+        let (together, rest, branches) = self.divide(block);
+        self.block(together, code);
+        if branches {
+            let branch = rest[0].map_blocks(&mut |inner| code.nested(|code| self.tail(inner, code)));
+            return self.steer(branch, code);
+        }
+        for copy in &mut self.copies {
+            let (mut rest, label) = (copy.of(rest, code.function), code.function.new_label());
+            replace_returns(&mut rest, Stmt::Break(label));
+            code.push(Stmt::Scope { label, body: rest });
+        }
+    }
+
+    /// Adds control flow, which the first copy steers for all.
+    fn steer(&self, mut stmt: Stmt, code: &mut Code) {
+        stmt.operands_mut(&mut |operand| *operand = self.copies[0].renaming.operand(*operand));
+        code.push(stmt);
+    }
+
     /// Whether all copies are sure to go on to the same statement after this one.
     fn keeps_together(&self, stmt: &Stmt) -> bool {
         !stmt.escapes() || self.is_shared(stmt)
@@ -132,25 +208,32 @@ impl Interleaver<'_> {
 
     /// Whether it is control flow that one copy can steer for all.
     fn is_shared(&self, stmt: &Stmt) -> bool {
-        let steers = stmt.is_exit() || stmt.label().is_some() || matches!(stmt, Stmt::If { .. });
+        let steers = stmt.is_exit()
+            || matches!(stmt, Stmt::Barrier)
+            || stmt.label().is_some()
+            || matches!(stmt, Stmt::If { .. });
         let mut shared = steers && self.varying.is_uniform(stmt);
         stmt.blocks(&mut |inner| shared = shared && inner.iter().all(|stmt| self.keeps_together(stmt)));
         shared
     }
 
     fn only_computes(&self, stmt: &Stmt) -> bool {
-        let effects = Effects::of(stmt, self.program, self.callees);
         matches!(stmt, Stmt::Let(..) | Stmt::Set(..) | Stmt::ReadTexel { .. } | Stmt::Call { .. })
-            && !effects.writes
+            && !self.effects(stmt).writes
     }
 
     fn block(&mut self, mut block: &[Stmt], code: &mut Code) {
         while let Some(first) = block.first() {
-            let length = block.iter().take_while(|stmt| self.only_computes(stmt)).count().max(1);
+            // A thread's narrow stores stay together, so that those of its neighbours can fill their words.
+            let is_narrow = |stmt: &Stmt| code.function.is_narrow_store(stmt);
+            let joins = |stmt: &&Stmt| match is_narrow(first) {
+                true => is_narrow(stmt) || (matches!(stmt, Stmt::Let(..)) && stmt.access().is_none()),
+                false => self.only_computes(stmt),
+            };
+            let length = block.iter().take_while(joins).count().max(1);
             if self.is_shared(first) {
-                let mut shared = first.map_blocks(&mut |inner| code.nested(|code| self.block(inner, code)));
-                shared.operands_mut(&mut |operand| *operand = self.copies[0].renaming.operand(*operand));
-                code.push(shared);
+                let shared = first.map_blocks(&mut |inner| code.nested(|code| self.block(inner, code)));
+                self.steer(shared, code);
             } else {
                 for copy in &mut self.copies {
                     let run = copy.of(&block[..length], code.function);

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use super::coarsen::Arrangement;
-use super::inline::Expanded;
+use super::inline::{self, Expanded};
 use super::polynomial::Polynomial;
 use super::rolling::can_roll;
 use super::symbols::{Atom, Symbols};
@@ -94,7 +94,7 @@ pub struct Model<'a> {
     program: &'a Program,
     symbols: &'a Symbols,
     tiles: &'a [Tile],
-    callees: &'a [Expanded],
+    callees: Vec<Expanded>,
     used: &'a Set<Value>,
     varying: [Varying; 2],
     instructions: ByAxes,
@@ -118,14 +118,8 @@ struct Context {
 }
 
 impl<'a> Model<'a> {
-    pub fn new(
-        entry: &'a Function,
-        program: &'a Program,
-        symbols: &'a Symbols,
-        tiles: &'a [Tile],
-        callees: &'a [Expanded],
-        used: &'a Set<Value>,
-    ) -> Self {
+    pub fn new(program: &'a Program, symbols: &'a Symbols, tiles: &'a [Tile], used: &'a Set<Value>) -> Self {
+        let (entry, callees) = (&program.entry, inline::expanded(program));
         let varying = [0, 1].map(|axis| {
             Varying::analyse(entry, &|stmt| match stmt {
                 Stmt::Let(_, Op::Builtin(builtin)) => *builtin == Builtin::ThreadId(axis),

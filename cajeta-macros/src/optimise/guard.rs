@@ -51,7 +51,12 @@ impl Guard {
         let mut sizes: Set<Value> = divisors.iter().flat_map(Polynomial::atoms).collect();
         let mut offsets = Set::default();
         for polynomial in symbols.polynomials() {
-            let is_thread = |atom| matches!(symbols.atoms[&atom], Atom::Thread(_));
+            let is_thread = |atom| {
+                matches!(
+                    symbols.atoms[&atom],
+                    Atom::Thread(_) | Atom::Lane { .. } | Atom::Uniform(Op::Builtin(Builtin::GroupId(_)))
+                )
+            };
             let moves =
                 polynomial.terms.iter().any(|&(term, factor)| factor > 0 && term.atoms().any(is_thread));
             let has_minuend = polynomial.terms.iter().any(|&(_, factor)| factor > 0);
@@ -73,6 +78,7 @@ impl Guard {
             let typical = match (kind, word) {
                 (_, Some((ArgumentKind::Buffer { .. }, 1))) => TYPICAL_LENGTH,
                 (_, Some((ArgumentKind::Texture { .. } | ArgumentKind::Image { .. }, _))) => TYPICAL_SIDE,
+                (Atom::Uniform(Op::Builtin(Builtin::GroupId(_))), _) => TYPICAL_OFFSET,
                 (Atom::Uniform(Op::Builtin(_)), _) => TYPICAL_SIDE,
                 (Atom::Uniform(_), _) if offsets.contains(&atom) && !sizes.contains(&atom) => TYPICAL_OFFSET,
                 (Atom::Uniform(_), _) => TYPICAL_SIDE,
@@ -109,6 +115,7 @@ impl Guard {
             Atom::Thread(Builtin::ThreadId(axis)) => {
                 symbols.edges[*axis as usize][usize::from(at_top)].into()
             }
+            Atom::Lane { threads } => i64::from(if at_top { threads - 1 } else { 0 }).into(),
             Atom::Counter { start, end, gap, signed } => {
                 for bound in [start, end] {
                     self.exact(bound, *signed, symbols, claims)?;

@@ -2,10 +2,12 @@
 
 mod channels;
 mod coarsen;
+mod cooperative;
 mod cost;
 mod counting;
 pub mod dead_code;
 mod exits;
+mod fast_path;
 mod fractions;
 mod guard;
 mod inline;
@@ -24,6 +26,8 @@ use crate::ir::*;
 
 /// In the plain kernel a loop is unrolled if that gives at most this many statements.
 const MAX_UNROLLED: usize = 400;
+/// With fewer of the GPU's threads than this, a large device is better filled by the plain kernel.
+const MIN_GPU_THREADS: u32 = 100_000;
 
 /// One way to run a kernel.
 pub struct Schedule {
@@ -58,12 +62,14 @@ pub fn schedules(program: &Program, axes: usize) -> (Vec<Schedule>, String) {
     let mut report =
         format!("{} checks remain, of {} as written. {loops}\n", checks(&plain), checks(program));
     let mut all = Vec::new();
-    match schedule::coarsened(&plain, axes) {
-        Ok(list) => {
-            for (schedule, description) in list {
-                all.push(schedule);
-                report += &description;
-            }
+    let coarsened = match plain.workgroup {
+        Some(group) => cooperative::schedule(&plain, group),
+        None => schedule::coarsened(&plain, axes),
+    };
+    match coarsened {
+        Ok((schedule, description)) => {
+            all.push(schedule);
+            report += &description;
         }
         Err(reason) => report += &format!("Its threads are not coarsened: {reason}."),
     }

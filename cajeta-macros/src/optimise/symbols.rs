@@ -9,6 +9,8 @@ pub enum Atom {
     Uniform(Op),
     /// The user's thread along an axis, or a coordinate of the GPU's.
     Thread(Builtin),
+    /// A place along an axis of a workgroup that has this many threads there.
+    Lane { threads: u32 },
     /// The same for this many neighbouring threads along an axis, and one more for the next as many.
     Coarse { axis: usize, threads: u32 },
     /// The least or greatest coordinate, along an axis, of the user's threads in this workgroup.
@@ -106,6 +108,9 @@ impl Symbols {
         op.operands_mut(&mut |operand| *operand = self.uniform(*operand).unwrap_or(*operand));
         let kind = match op {
             Op::Builtin(Builtin::GridSize(_) | Builtin::GroupId(_)) => Atom::Uniform(op.clone()),
+            Op::Builtin(Builtin::LocalId(axis)) if let Some(group) = program.workgroup => {
+                Atom::Lane { threads: group[axis as usize] }
+            }
             Op::Builtin(builtin) => Atom::Thread(builtin),
             _ => Atom::Uniform(op.clone()),
         };
@@ -162,7 +167,18 @@ impl Symbols {
     }
 
     pub fn follows_thread(&self, polynomial: &Polynomial) -> bool {
-        polynomial.atoms().any(|atom| matches!(self.atoms[&atom], Atom::Thread(_) | Atom::Coarse { .. }))
+        polynomial.atoms().any(|atom| {
+            matches!(self.atoms[&atom], Atom::Thread(_) | Atom::Lane { .. } | Atom::Coarse { .. })
+        })
+    }
+
+    /// How many neighbouring threads along an axis share a coordinate that is derived from theirs.
+    pub fn threads_in_step(&self, along: usize) -> u32 {
+        let threads = self.atoms.values().filter_map(|atom| match *atom {
+            Atom::Coarse { axis, threads } if axis == along => Some(threads),
+            _ => None,
+        });
+        threads.max().unwrap_or(1)
     }
 
     /// The argument and the word of it that an atom is.

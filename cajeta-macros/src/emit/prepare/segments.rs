@@ -13,7 +13,6 @@ const ROUNDS_BETWEEN_VOTES: u32 = 1024;
 /// The entry with its checks lowered, unless no thread can fault before a barrier.
 pub fn split(program: &Program, callees: &[Effects]) -> Option<Function> {
     let source = &program.entry;
-    let effects = |block| Effects::of_block(block, program, callees);
     if !faults_before_waiting(&source.body, &|block| Effects::of_block(block, program, callees).faults) {
         return None;
     }
@@ -37,14 +36,7 @@ pub fn split(program: &Program, callees: &[Effects]) -> Option<Function> {
     };
     let mut code = Code::new(&mut entry);
     code.push(Stmt::Set(faulted, false.into()));
-    // Until something can fault, nothing needs a guard.
-    let safe = source.body.iter().take_while(|stmt| {
-        !effects(std::slice::from_ref(*stmt)).faults && !stmt.contains(&Stmt::is_exit) && !waits(stmt)
-    });
-    let (safe, rest) = source.body.split_at(safe.count());
-    code.block.extend_from_slice(safe);
-    splitter.skeleton(safe, &mut code);
-    splitter.block(rest, false, &mut code);
+    splitter.unfaulted(&source.body, &mut code);
     entry.body = code.block;
     Some(entry)
 }
@@ -80,6 +72,35 @@ struct Splitter<'a> {
 }
 
 impl Splitter<'_> {
+    /// A block that ends the thread, and ahead of which nothing can have faulted.
+    fn unfaulted(&mut self, block: &[Stmt], code: &mut Code) {
+        let faults = |block: &[Stmt]| Effects::of_block(block, self.program, self.callees).faults;
+        if !faults_before_waiting(block, &faults) {
+            return self.last(block, code);
+        }
+        let safe = block.iter().take_while(|stmt| !faults(std::slice::from_ref(stmt)) && !stmt.escapes());
+        let (safe, rest) = block.split_at(safe.count());
+        code.block.extend_from_slice(safe);
+        self.skeleton(safe, code);
+        match rest {
+            [branch @ Stmt::If { .. }] => {
+                code.block.extend([branch.map_blocks(&mut |arm| {
+                    let mut inner = Code::new(code.function);
+                    self.unfaulted(arm, &mut inner);
+                    inner.block
+                })]);
+            }
+            _ => self.block(rest, false, code),
+        }
+    }
+
+    /// Statements after which no thread waits for one that has faulted.
+    fn last(&self, block: &[Stmt], code: &mut Code) {
+        let mut tail = block.to_vec();
+        end_on_fault(&mut tail, code.function, self.callees, &[Stmt::Return(Vec::new())]);
+        code.block.extend(tail);
+    }
+
     fn block(&mut self, mut block: &[Stmt], waits_later: bool, code: &mut Code) {
         while let Some(at) = block.iter().position(waits) {
             self.segment(&block[..at], code);
@@ -90,12 +111,9 @@ impl Splitter<'_> {
         if waits_later {
             return self.segment(block, code);
         }
-        let leave = [Stmt::Return(Vec::new())];
         let faulted = code.get(self.faulted);
-        code.when(faulted, leave.to_vec());
-        let mut tail = block.to_vec();
-        end_on_fault(&mut tail, code.function, self.callees, &leave);
-        code.block.extend(tail);
+        code.when(faulted, vec![Stmt::Return(Vec::new())]);
+        self.last(block, code);
     }
 
     /// A statement that is or holds a barrier. The skeleton steers it.
@@ -210,7 +228,9 @@ impl Splitter<'_> {
 
     fn uniform_part(&self, block: &[Stmt]) -> Block {
         let kept = block.iter().filter(|stmt| {
-            self.varying.is_uniform(stmt) && !Effects::of(stmt, self.program, self.callees).writes
+            self.varying.is_uniform(stmt)
+                && !stmt.is_collective()
+                && !Effects::of(stmt, self.program, self.callees).writes
         });
         kept.map(|stmt| stmt.map_blocks(&mut |inner| self.uniform_part(inner))).collect()
     }

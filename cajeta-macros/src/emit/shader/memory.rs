@@ -39,10 +39,8 @@ impl Survey {
         for function in program.reached() {
             walk(&function.body, &mut |stmt| this.note(stmt, function, program, float_atomics));
         }
-        let body = &program.entry.body;
-        let last_wait = body.iter().rposition(|stmt| stmt.contains(&Stmt::is_collective));
         let callees = Effects::of_callees(program);
-        walk(&body[..last_wait.map_or(0, |last| last + 1)], &mut |stmt| {
+        before_barriers(&program.entry.body, &mut |stmt| {
             let space = stmt.access().map(|access| program.space(access.memory));
             if Effects::of(stmt, program, &callees).writes {
                 this.barrier |= match (stmt, space) {
@@ -83,6 +81,16 @@ impl Survey {
             }
             _ => {}
         }
+    }
+}
+
+/// Visits the statements after which a barrier may follow.
+fn before_barriers(block: &[Stmt], visit: &mut impl FnMut(&Stmt)) {
+    let Some(last) = block.iter().rposition(|stmt| stmt.contains(&Stmt::is_collective)) else { return };
+    walk(&block[..last], visit);
+    match block[last] {
+        Stmt::If { .. } => block[last].blocks(&mut |arm| before_barriers(arm, visit)),
+        _ => walk(&block[last..=last], visit),
     }
 }
 
