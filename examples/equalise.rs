@@ -3,6 +3,7 @@
 mod common {
     pub mod cli;
     pub mod photo;
+    pub mod png_path;
     pub mod scan;
 }
 
@@ -10,8 +11,7 @@ use std::{path::PathBuf, process::ExitCode, time::Instant};
 
 use cajeta::prelude::*;
 use clap::Parser;
-use common::{cli, photo, scan};
-use image::{ColorType, ImageFormat};
+use common::{cli, photo::Photo, png_path, scan};
 
 #[device]
 const LEVELS: usize = 256;
@@ -62,7 +62,7 @@ struct Options {
     /// A photo in any common format [default: a test card]
     input: Option<PathBuf>,
     /// The PNG to write
-    #[arg(short, long, default_value = "equalised.png")]
+    #[arg(short, long, default_value = "equalised.png", value_parser = png_path::parse)]
     output: PathBuf,
 }
 
@@ -71,7 +71,8 @@ fn main() -> ExitCode {
 }
 
 fn run(Options { input, output }: Options) -> cli::Result<()> {
-    let photo = photo::open_or_test_card(input.as_deref())?.into_rgba8();
+    let Photo { pixels, profile } = Photo::open_or_test_card(input.as_deref(), &output)?;
+    let mut photo = pixels.into_rgba8();
     let (original, _) = photo.as_raw().as_chunks::<4>();
 
     let device = Device::new()?;
@@ -89,15 +90,8 @@ fn run(Options { input, output }: Options) -> cli::Result<()> {
         return Err("the device and the host disagree".into());
     }
     let (width, height) = photo.dimensions();
-    image::save_buffer_with_format(
-        &output,
-        result.as_flattened(),
-        width,
-        height,
-        ColorType::Rgba8,
-        ImageFormat::Png,
-    )
-    .map_err(|error| format!("cannot write {}: {error}", output.display()))?;
+    photo.copy_from_slice(result.as_flattened());
+    Photo { pixels: photo.into(), profile }.save_as_png(&output)?;
     println!("Device: {}", device.name());
     println!("Equalised {width}×{height} pixels in {time:.1?}, with transfers; the host agrees");
     println!("Wrote {}", output.display());

@@ -3,14 +3,15 @@
 mod common {
     pub mod cli;
     pub mod photo;
+    pub mod png_path;
 }
 
 use std::{path::PathBuf, process::ExitCode, time::Instant};
 
 use cajeta::prelude::*;
 use clap::Parser;
-use common::{cli, photo};
-use image::{DynamicImage, ImageFormat, Rgba32FImage};
+use common::{cli, photo::Photo, png_path};
+use image::{DynamicImage, Rgba32FImage};
 use rayon::prelude::*;
 
 #[kernel]
@@ -40,7 +41,7 @@ struct Options {
     /// A photo in any common format [default: a test card]
     input: Option<PathBuf>,
     /// The PNG to write
-    #[arg(short, long, default_value = "warp.png")]
+    #[arg(short, long, default_value = "warp.png", value_parser = png_path::parse)]
     output: PathBuf,
     /// Degrees, anticlockwise
     #[arg(long, default_value_t = 25.0, allow_negative_numbers = true)]
@@ -58,7 +59,7 @@ fn run(Options { input, output, angle, scale }: Options) -> cli::Result<()> {
     if !(angle.is_finite() && (1e-6..=1e6).contains(&scale)) {
         return Err("the angle must be finite, and the scale between 0.000001 and 1000000".into());
     }
-    let photo = photo::open_or_test_card(input.as_deref())?;
+    let Photo { pixels: photo, profile } = Photo::open_or_test_card(input.as_deref(), &output)?;
     let (width, height) = (photo.width(), photo.height());
     let is_deep = photo.color().bytes_per_pixel() > photo.color().channel_count();
 
@@ -95,9 +96,8 @@ fn run(Options { input, output, angle, scale }: Options) -> cli::Result<()> {
 
     let warped =
         DynamicImage::from(Rgba32FImage::from_raw(width, height, pixels).ok_or("pixels are missing")?);
-    let png: DynamicImage = if is_deep { warped.into_rgba16().into() } else { warped.into_rgba8().into() };
-    png.save_with_format(&output, ImageFormat::Png)
-        .map_err(|error| format!("cannot write {}: {error}", output.display()))?;
+    let pixels = if is_deep { warped.into_rgba16().into() } else { warped.into_rgba8().into() };
+    Photo { pixels, profile }.save_as_png(&output)?;
     println!("Device: {}", device.name());
     println!("Warped {width}×{height} pixels in {time:.1?}, with transfers and mipmaps");
     println!("Wrote {}", output.display());

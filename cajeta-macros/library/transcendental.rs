@@ -19,6 +19,8 @@ fn raw_asin<T>(x: T) -> T {}
 #[intrinsic]
 fn raw_acos<T>(x: T) -> T {}
 #[intrinsic]
+fn raw_atan<T>(x: T) -> T {}
+#[intrinsic]
 fn raw_atan2<T>(y: T, x: T) -> T {}
 
 impl<T: Float> T {
@@ -29,8 +31,6 @@ impl<T: Float> T {
     pub fn exp(self) -> T {}
     #[intrinsic]
     pub fn exp2(self) -> T {}
-    #[intrinsic]
-    pub fn atan(self) -> T {}
 
     pub fn ln(self) -> T {
         raw_ln(self)
@@ -142,6 +142,11 @@ impl<T: Float> T {
     pub fn acos(self) -> T {
         let angle = raw_acos(self);
         if self.abs() <= 1.0 { angle } else { T::NAN }
+    }
+
+    pub fn atan(self) -> T {
+        let angle = raw_atan(self);
+        if self.is_nan() { self } else { angle }
     }
 
     pub fn atan2(self, x: T) -> T {

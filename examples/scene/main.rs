@@ -4,6 +4,8 @@
 #[path = "../common/cli.rs"]
 mod cli;
 mod light;
+#[path = "../common/png_path.rs"]
+mod png_path;
 mod ray;
 mod shapes;
 mod world;
@@ -30,7 +32,7 @@ fn develop(sums: &[Vec3], samples: u32, picture: &mut Image2D<Rgba8Unorm>) {
 #[derive(Parser)]
 struct Options {
     /// The PNG to write
-    #[arg(short, long, default_value = "scene.png")]
+    #[arg(short, long, default_value = "scene.png", value_parser = png_path::parse)]
     output: PathBuf,
     /// In pixels; the height is half of it
     #[arg(long, default_value_t = 720, value_parser = value_parser!(u32).range(16..=8192))]

@@ -127,7 +127,7 @@ fn rounds(links: &[u32], count: u32, ys: &mut [u32]) {
 
 #[test]
 fn a_fault_in_a_callee_leaves_nobody_at_a_barrier() {
-    faults(PLAIN, [37, 0, 0], "index out of bounds: the len is 64 but the index is 99", |device, stream| {
+    faults(COARSENED, [37, 0, 0], "index out of bounds: the len is 64 but the index is 99", |device, stream| {
         let mut links = [0; 64];
         links[37] = 99;
         rounds::launch(
@@ -142,7 +142,7 @@ fn a_fault_in_a_callee_leaves_nobody_at_a_barrier() {
 
 #[test]
 fn guards_against_faults_do_not_change_results() {
-    agree(PLAIN, |device| {
+    agree(COARSENED, |device| {
         let (links, mut ys) = (KernelBuffer::new(device, 64)?, KernelBuffer::new(device, 64)?);
         rounds::launch(&mut KernelStream::new(device), 64, &links, 9, &mut ys)?;
         ys.download()
@@ -192,7 +192,7 @@ fn leaves_early(xs: &[u32], limit: u32, ys: &mut [u32]) {
 
 #[test]
 fn some_threads_leave_a_callee_between_barriers() {
-    agree(PLAIN, |device| {
+    agree(COARSENED, |device| {
         let xs = KernelBuffer::from_slice(device, &Vec::from_iter(0..32))?;
         let mut ys = KernelBuffer::new(device, 32)?;
         leaves_early::launch(&mut KernelStream::new(device), 32, &xs, 20, &mut ys)?;

@@ -22,7 +22,7 @@ const UNARY: [(&str, Unary, bool); 20] = [
     ("raw_tan", Unary::Tan, false),
     ("raw_asin", Unary::Asin, false),
     ("raw_acos", Unary::Acos, false),
-    ("atan", Unary::Atan, false),
+    ("raw_atan", Unary::Atan, false),
     ("word_ones", Unary::CountOnes, false),
     ("word_leading_zeros", Unary::LeadingZeros, false),
     ("word_trailing_zeros", Unary::TrailingZeros, false),
