@@ -10,6 +10,8 @@ mod ir;
 mod link;
 mod lower;
 mod memo;
+#[cfg(test)]
+mod mutation;
 mod optimise;
 mod parse;
 mod pipeline;

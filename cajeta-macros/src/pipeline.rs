@@ -15,6 +15,9 @@ use crate::parse::ast::ItemKind;
 use crate::parse::{self, Dialect, Options, Parsed};
 use crate::{emit, lower};
 
+/// Begins the message for a shader that naga refuses, which no input should lead to.
+pub const INTERNAL_ERROR: &str = "cajeta has a bug, and made an invalid shader of this kernel";
+
 pub fn kernel(options: TokenStream, item: TokenStream) -> TokenStream {
     let function = match parse::single_item(item) {
         Ok(syn::Item::Fn(function)) => function,
@@ -183,5 +186,6 @@ fn compile(
         optimise: options.optimise,
         krate: &krate.path,
     };
-    emit::compile(request).map_err(|message| vec![Diagnostic::new(entry.id, message)])
+    emit::compile(request)
+        .map_err(|message| vec![Diagnostic::new(entry.id, format!("{INTERNAL_ERROR}: {message}"))])
 }

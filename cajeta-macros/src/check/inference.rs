@@ -1,7 +1,12 @@
 //! Type variables and unification.
 
+use std::cell::Cell;
+
 use super::Ty;
 use crate::parse::Primitive;
+
+/// The most parts of one type. Each `let x = (x, x)` doubles them.
+pub const MAX_PARTS: u32 = 1024;
 
 /// What a variable may still become.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,6 +21,8 @@ pub struct Inference {
     variables: Vec<(Class, Option<Ty>)>,
     /// The variables that have been bound, in order, so that an attempt can be undone.
     trail: Vec<usize>,
+    /// Whether a type had too many parts, and has lost some.
+    pub overflowed: Cell<bool>,
 }
 
 impl Inference {
@@ -37,12 +44,26 @@ impl Inference {
 
     /// The type with every bound variable replaced.
     pub fn deep(&self, ty: &Ty) -> Ty {
+        self.deep_within(ty, &mut { MAX_PARTS })
+    }
+
+    fn deep_within(&self, ty: &Ty, parts: &mut u32) -> Ty {
         match self.shallow(ty) {
+            _ if !self.spend(parts) => Ty::Unknown,
             Ty::Applied(kind, arguments) if !arguments.is_empty() => {
-                Ty::Applied(kind, self.all_deep(&arguments))
+                Ty::Applied(kind, arguments.iter().map(|ty| self.deep_within(ty, parts)).collect())
             }
             other => other,
         }
+    }
+
+    /// Takes one of `parts`, if any is left.
+    fn spend(&self, parts: &mut u32) -> bool {
+        match parts {
+            0 => self.overflowed.set(true),
+            _ => *parts -= 1,
+        }
+        !self.overflowed.get()
     }
 
     pub fn all_deep(&self, types: &[Ty]) -> std::rc::Rc<[Ty]> {
@@ -97,7 +118,7 @@ impl Inference {
 
     fn bind(&mut self, variable: usize, ty: Ty) -> bool {
         let fits = match (self.variables[variable].0, &ty) {
-            (Class::Any, _) => !self.occurs(variable, &ty),
+            (Class::Any, _) => !self.occurs(variable, &ty, &mut { MAX_PARTS }),
             (_, Ty::Unknown) => true,
             (class, Ty::Variable(other)) => self.variables[*other].0 == class,
             (Class::Integer, Ty::Primitive(primitive)) => primitive.is_integer(),
@@ -105,16 +126,19 @@ impl Inference {
             _ => false,
         };
         if fits {
-            self.variables[variable].1 = Some(ty);
+            self.variables[variable].1 = Some(if self.overflowed.get() { Ty::Unknown } else { ty });
             self.trail.push(variable);
         }
         fits
     }
 
-    fn occurs(&self, variable: usize, ty: &Ty) -> bool {
+    fn occurs(&self, variable: usize, ty: &Ty, parts: &mut u32) -> bool {
         match self.shallow(ty) {
+            _ if !self.spend(parts) => false,
             Ty::Variable(other) => other == variable,
-            Ty::Applied(_, arguments) => arguments.iter().any(|argument| self.occurs(variable, argument)),
+            Ty::Applied(_, arguments) => {
+                arguments.iter().any(|argument| self.occurs(variable, argument, parts))
+            }
             _ => false,
         }
     }

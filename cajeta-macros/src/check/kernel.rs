@@ -70,6 +70,11 @@ fn mentions_unknown(ty: &Ty) -> bool {
     }
 }
 
+fn is_format(ty: &Ty) -> bool {
+    let kinds = ["Unorm", "Snorm", "Srgb", "Uint", "Sint", "Float"];
+    ty.builtin().is_some_and(|(name, _)| kinds.iter().any(|kind| name.ends_with(kind)))
+}
+
 fn stored(element: &Ty) -> Result<(), String> {
     match element.scalars(MAX_SCALARS).map(|_| layout(element)).transpose()? {
         Some(layout) if layout.size > 0 => Ok(()),
@@ -96,7 +101,7 @@ fn passing(ty: &Ty) -> Result<Passing, String> {
         };
     };
     match (target.builtin(), target.element(), mutable) {
-        (Some(("Image", [_, format])), ..) if format.builtin().is_none() => {
+        (Some(("Image", [_, format])), ..) if !is_format(format) => {
             refuse("name a format, such as `R32Float`".to_owned())
         }
         (Some(("Image", _)), _, true) => Ok(Passing::Image),

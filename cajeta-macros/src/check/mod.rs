@@ -18,7 +18,7 @@ mod unit;
 
 use std::rc::Rc;
 
-use inference::Class;
+use inference::{Class, MAX_PARTS};
 pub use kernel::{Passing, kernel, words};
 pub use layout::layout;
 use resolve::Resolver;
@@ -219,6 +219,10 @@ impl<'a> Checker<'a> {
             if let Meaning::Call(callee) = meaning {
                 callee.arguments = inference.all_deep(&callee.arguments);
             }
+        }
+        if inference.overflowed.get() {
+            let problem = format!("a type in this function has more than {MAX_PARTS} parts");
+            typed.errors = vec![Diagnostic::new(typed.first, with_help(problem, "use arrays or structs"))];
         }
         let may_be_large =
             |ty: &Ty| ty.is(&Kind::Array) || ty.item().is_some_and(|(item, _)| !item.unit.is_library());

@@ -78,8 +78,7 @@ impl Unit {
         };
         let arguments = vec![argument; item.generics.len()];
         let arguments = if arguments.is_empty() { quote!() } else { quote!(::<#(#arguments),*>) };
-        let same_value =
-            |written: TokenStream, original| {
+        let same_value = |written: TokenStream, original| {
             let written = quote_spanned!(span=> &#written);
             quote!(#krate::__private::same_value(&#original, #written);)
         };

@@ -1,0 +1,67 @@
+//! Inputs that once made the macro panic, overflow its stack or run without end.
+
+use super::Worker;
+use super::expander::Answer;
+
+#[track_caller]
+fn assert_refused(item: &str, reason: &str) {
+    match Worker::new().expand(vec![item.to_owned()]) {
+        Ok(Answer::Diagnostic(message)) => assert!(message.contains(reason), "{message}"),
+        other => panic!("{other:?} for {item:.200}"),
+    }
+}
+
+fn kernel(body: &str) -> String {
+    format!("#[kernel] fn k(mut x: u32, out: &mut [u32]) {{ {body} }}")
+}
+
+#[test]
+fn depth_without_brackets_is_refused() {
+    let wrappers = [
+        ("match ", " {}"),
+        ("if ", " {} else {}"),
+        ("while ", " {}"),
+        ("|a, b| ", ""),
+        ("x += ", ""),
+        ("x <<= ", ""),
+        (".. ", ""),
+        ("", " + { 1 }"),
+        ("if true { 1 } else { 2 } + ", ""),
+        ("", " as u32"),
+    ];
+    for (before, after) in wrappers {
+        let body = format!("out[0] = {}x{};", before.repeat(5000), after.repeat(5000));
+        assert_refused(&kernel(&body), "nested too deeply");
+    }
+    for (before, after) in [("fn() -> ", ""), ("Pair<u8, ", ">"), ("&mut ", ""), ("*const ", "")] {
+        let body = format!("let y: {}u32{};", before.repeat(5000), after.repeat(5000));
+        assert_refused(&kernel(&body), "nested too deeply");
+    }
+    let chains = format!("out[0] = {}x{};", "(".repeat(100), (" + 1".repeat(500) + ")").repeat(100));
+    assert_refused(&kernel(&chains), "nested too deeply");
+}
+
+#[test]
+fn long_code_is_not_taken_for_deep_code() {
+    let bodies = [
+        format!("out[0] = [{}][out.len()];", "x << 1, ".repeat(200)),
+        format!("out[0] = ({} true) as u32;", "x <= 9 && x == 3 && ".repeat(70)),
+        format!("{} {{ out[0] = 1; }}", "if let 1 = x { out[0] = 0; } else ".repeat(70)),
+        "if x > 1 { x -= 1; } ".repeat(200),
+    ];
+    for body in bodies {
+        assert_eq!(Worker::new().expand(vec![kernel(&body)]), Ok(Answer::Shader), "{body:.60}");
+    }
+}
+
+#[test]
+fn a_type_that_keeps_growing_is_refused() {
+    for step in ["let x = (x, x);", "let x = (x,);"] {
+        assert_refused(&kernel(&step.repeat(2000)), "more than 1024 parts");
+    }
+}
+
+#[test]
+fn an_image_of_another_built_in_type_is_refused() {
+    assert_refused("#[kernel] fn k(image: &mut Image2D<Vec4>) {}", "name a format");
+}
