@@ -88,7 +88,13 @@ pub fn link(
         .collect();
     let source = quote!(#(#items)*).to_string().replace("$crate", "crate");
     let mut hasher = DefaultHasher::new();
-    (&source, &file, &positions, targets.iter().map(describe).collect::<Vec<_>>(), options.to_string())
+    (
+        &source,
+        super::tail(&file),
+        &positions,
+        targets.iter().map(describe).collect::<Vec<_>>(),
+        options.to_string(),
+    )
         .hash(&mut hasher);
     let linked = Linked::new(hasher.finish(), unit, targets, file, positions);
     Root { linked, errors, source, dependencies: received.literals }

@@ -49,7 +49,7 @@ thread_local! {
 fn unique_suffix(name: &Ident) -> String {
     let mut hasher = DefaultHasher::new();
     let start = name.span().start();
-    (name.to_string(), name.span().file(), start.line, start.column).hash(&mut hasher);
+    (name.to_string(), super::tail(&name.span().file()), start.line, start.column).hash(&mut hasher);
     let place = hasher.finish();
     let times =
         TIMES_SEEN.with_borrow_mut(|seen| *seen.entry(place).and_modify(|times| *times += 1).or_default());

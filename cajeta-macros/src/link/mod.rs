@@ -70,6 +70,12 @@ impl Linked {
     }
 }
 
+/// What is hashed of a file's path. Hashes show in rustc's messages, which should not depend on where the
+/// project is checked out.
+fn tail(file: &str) -> Vec<&str> {
+    file.rsplit(['/', '\\']).take(3).collect()
+}
+
 /// One item, or one function, of a linked unit.
 pub struct Handle<T> {
     pub unit: Rc<Linked>,
