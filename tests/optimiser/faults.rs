@@ -127,17 +127,22 @@ fn rounds(links: &[u32], count: u32, ys: &mut [u32]) {
 
 #[test]
 fn a_fault_in_a_callee_leaves_nobody_at_a_barrier() {
-    faults(COARSENED, [37, 0, 0], "index out of bounds: the len is 64 but the index is 99", |device, stream| {
-        let mut links = [0; 64];
-        links[37] = 99;
-        rounds::launch(
-            stream,
-            64,
-            &KernelBuffer::from_slice(device, &links)?,
-            9,
-            &mut KernelBuffer::new(device, 64)?,
-        )
-    });
+    faults(
+        COARSENED,
+        [37, 0, 0],
+        "index out of bounds: the len is 64 but the index is 99",
+        |device, stream| {
+            let mut links = [0; 64];
+            links[37] = 99;
+            rounds::launch(
+                stream,
+                64,
+                &KernelBuffer::from_slice(device, &links)?,
+                9,
+                &mut KernelBuffer::new(device, 64)?,
+            )
+        },
+    );
 }
 
 #[test]

@@ -117,7 +117,11 @@ fn value_impl(
 fn struct_traits(record: &syn::ItemStruct, krate: &TokenStream) -> TokenStream {
     let is_conditional =
         |field: &syn::Field| field.attrs.iter().any(|attribute| attribute.path().is_ident("cfg"));
-    if record.generics.lifetimes().next().is_some() || record.fields.iter().any(is_conditional) {
+    // rustc reports a field called `_`, and then still calls the macro.
+    let is_nameless = |field: &syn::Field| field.ident.as_ref().is_some_and(|name| name == "_");
+    let mut fields = record.fields.iter();
+    if record.generics.lifetimes().next().is_some() || fields.any(|it| is_conditional(it) || is_nameless(it))
+    {
         return TokenStream::new();
     }
     let types: Vec<_> = record.fields.iter().map(|field| &field.ty).collect();

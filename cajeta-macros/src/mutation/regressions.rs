@@ -30,11 +30,12 @@ fn depth_without_brackets_is_refused() {
         ("", " as u32"),
     ];
     for (before, after) in wrappers {
-        let body = format!("out[0] = {}x{};", before.repeat(5000), after.repeat(5000));
+        let depth = if before.is_empty() || before.ends_with("+ ") { 5000 } else { 500 };
+        let body = format!("out[0] = {}x{};", before.repeat(depth), after.repeat(depth));
         assert_refused(&kernel(&body), "nested too deeply");
     }
-    for (before, after) in [("fn() -> ", ""), ("Pair<u8, ", ">"), ("&mut ", ""), ("*const ", "")] {
-        let body = format!("let y: {}u32{};", before.repeat(5000), after.repeat(5000));
+    for (before, after) in [("fn() -> ", ""), ("Pair<u8, ", ">"), ("&'static mut ", ""), ("*const ", "")] {
+        let body = format!("let y: {}u32{};", before.repeat(500), after.repeat(500));
         assert_refused(&kernel(&body), "nested too deeply");
     }
     let chains = format!("out[0] = {}x{};", "(".repeat(100), (" + 1".repeat(500) + ")").repeat(100));

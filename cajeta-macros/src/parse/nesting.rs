@@ -29,6 +29,7 @@ struct Run {
     in_parameters: bool,
     /// The operator so far, while more of it may follow.
     joined: String,
+    after_operand: bool,
     operations: usize,
     tallest_group: usize,
 }
@@ -48,10 +49,11 @@ fn height(tokens: TokenStream, outer: usize) -> syn::Result<usize> {
                 let stands_alone = is(previous.as_ref(), '#') || previous.as_ref().is_some_and(is_block);
                 if !stands_alone {
                     run.operations += 1;
-                    run.prefixes = 0;
+                    run.operand();
                 }
             }
             TokenTree::Punct(punct) => run.punctuation(punct, previous.as_ref()),
+            _ if is(previous.as_ref(), '\'') => {}
             word => run.word(&word.to_string()),
         }
         tallest = tallest.max(run.operations + run.tallest_group);
@@ -102,9 +104,14 @@ impl Run {
                     self.open_at_if = self.open + self.prefixes;
                 }
                 self.open += 1 + std::mem::take(&mut self.prefixes);
+                self.after_operand = false;
             }
-            _ => self.prefixes = 0,
+            _ => self.operand(),
         }
+    }
+
+    fn operand(&mut self) {
+        (self.prefixes, self.after_operand) = (0, true);
     }
 
     fn punctuation(&mut self, punct: &Punct, previous: Option<&TokenTree>) {
@@ -112,11 +119,7 @@ impl Run {
         if punct.spacing() == Spacing::Joint && letter != '\'' {
             self.joined = format!("{joined}{letter}");
         }
-        let after_operand = match previous {
-            Some(TokenTree::Ident(word)) => word != "move" && !OPENING_WORDS.iter().any(|it| word == it),
-            Some(TokenTree::Punct(punct)) => punct.as_char() == '?',
-            other => other.is_some(),
-        };
+        let after_operand = std::mem::replace(&mut self.after_operand, letter == '?');
         self.operations += usize::from(letter != '#');
         match (joined.as_str(), letter) {
             (_, '#') | (">" | "!", '=') => {}
