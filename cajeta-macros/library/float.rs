@@ -102,20 +102,24 @@ impl<T: Float> T {
         if self.is_nan() { self } else { (1.0 as T).copysign(self) }
     }
 
+    /// WGSL's passes over NaN too, but next to a constant a driver may turn it into a clamp that does not.
     pub fn min(self, other: T) -> T {
-        let (tested, other) = if is_constant(other) { (other, self) } else { (self, other) };
-        if (other < tested) | tested.is_nan() { other } else { tested }
+        let (bound, tested) = if is_constant(other) { (other, self) } else { (self, other) };
+        let guarded = if (tested < bound) | bound.is_nan() { tested } else { bound };
+        if is_constant(bound) { guarded } else { raw_min(self, other) }
     }
 
     pub fn max(self, other: T) -> T {
-        let (tested, other) = if is_constant(other) { (other, self) } else { (self, other) };
-        if (other > tested) | tested.is_nan() { other } else { tested }
+        let (bound, tested) = if is_constant(other) { (other, self) } else { (self, other) };
+        let guarded = if (tested > bound) | bound.is_nan() { tested } else { bound };
+        if is_constant(bound) { guarded } else { raw_max(self, other) }
     }
 
     pub fn clamp(self, min: T, max: T) -> T {
         assert!(min <= max, "min > max, or either was NaN. min = {min:?}, max = {max:?}");
         let raised = if self < min { min } else { self };
-        if raised > max { max } else { raised }
+        let clamped = if raised > max { max } else { raised };
+        if self.is_nan() { self } else { clamped }
     }
 
     pub fn midpoint(self, other: T) -> T {

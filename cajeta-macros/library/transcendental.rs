@@ -106,7 +106,7 @@ impl<T: Float> T {
     /// The same angle within half a turn of zero.
     #[cold]
     fn reduced(self) -> T {
-        if is_constant(self) || bit_width::<T>() == 64 {
+        if is_constant(self) || bit_width::<T>() == 64 || self.abs() <= PI::<T> {
             return self;
         }
         if self.abs() >= 512.0 {

@@ -68,6 +68,16 @@ agrees!(exact_floats(a, b: f32 = EDGES) -> f32, |a: f32, b: f32| a == b || ident
     u8::from(a.is_sign_negative()), a as i32, a as u32, a as u8, a as i16, f32::from_bits(a.to_bits() ^ 1 << 31),
 ]);
 
+// Drivers take these for `min` and `max`, which treat NaN otherwise.
+agrees!(choices_keep_nan(a, b: f32 = EDGES) -> f32, |a: f32, b: f32| a == b || identical(a, b), [
+    if a < b { a } else { b }, if a < b { b } else { a }, if a >= b { a } else { b }, if a <= b { a } else { b },
+    if a < 1.0 { 1.0 } else { a }, if a < 1.0 { a } else { 1.0 }, if a > 0.0 { 0.0 } else { a },
+    if a >= 0.0 { a } else { 0.0 }, if a < 0.0 { -a } else { a }, u8::from(!(a < b)), u8::from(!(a <= 1.0)),
+    if a < 0.0 { 0.0 } else if a > 1.0 { 1.0 } else { a }, a.min(1.0).max(0.0), a.max(0.0).min(1.0),
+    a.min(b).max(0.0), a.max(b).min(b * 2.0), Vec2::splat(a).max(Vec2::ZERO).x, Vec2::ONE.min(Vec2::splat(a)).x,
+    Vec2::splat(a).clamp(Vec2::ZERO, Vec2::ONE).x,
+]);
+
 agrees!(functions_at_the_edges(a, b: f32 = EDGES) -> f32, close, [
     a.sqrt(), a.cbrt(), a.exp(), a.exp2(), a.exp_m1(), a.ln(), a.log2(), a.log10(), a.ln_1p(), a.powf(b), a.powf(2.0),
     a.powf(0.5), a.powi(-2), a.hypot(b), a.sin(), a.cos(), a.asin(), a.acos(), a.atan(), a.atan2(b), a.sinh(), a.cosh(),

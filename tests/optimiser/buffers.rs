@@ -103,6 +103,31 @@ over_slices! {
         ys[thread_index()] = sum;
     }
 
+    helpers_at_the_edges_run_each_thread_once: COARSENED, [[1u32, 1], [20, 300], [300, 20], [40, 70], [256, 256], [261, 199]],
+    fn blend_in(xs: &[u32], width: usize, ys: &mut [u32]) {
+        let (x, y) = (thread_id().x as usize, thread_id().y as usize);
+        let [left, right] = [x.saturating_sub(1), (x + 1).min(width - 1)];
+        let above = if y > 0 { y - 1 } else { 0 };
+        ys[y * width + x] += 1 + xs[y * width + left] + xs[y * width + right] + xs[above * width + x];
+    }
+
+    bytes_in_rows: COARSENED, [[1u32, 1], [516, 70], [517, 69]],
+    fn edges(xs: &[u8], width: usize, ys: &mut [u8]) {
+        let (x, y) = (thread_id().x as usize, thread_id().y as usize);
+        ys[y * width + x] = xs[y * width + x] + 2 * xs[y * width + (x + 1) % width];
+    }
+
+    a_filter_as_long_as_a_slice: COARSENED, ROWS,
+    fn filter(xs: &[u32], _width: usize, ys: &mut [u32]) {
+        let (i, mut sum) = (thread_index(), 0);
+        for delay in 0..xs.len().min(9) {
+            if delay <= i {
+                sum += xs[delay] * xs[i - delay];
+            }
+        }
+        ys[i] = sum;
+    }
+
     three_axes: COARSENED, [[1u32, 1, 1], [67, 67, 3]],
     fn slices(xs: &[u32], width: usize, ys: &mut [u32]) {
         let (id, i) = (thread_id(), thread_index());

@@ -87,6 +87,18 @@ fn long_transfers_cross_chunks_at_odd_offsets() {
 }
 
 #[test]
+fn a_long_copy_keeps_to_its_range() {
+    let words = Vec::from_iter(1..=4_200_001u32);
+    on_both_devices(|device| {
+        let from = KernelBuffer::from_slice(device, &words)?;
+        let mut to = KernelBuffer::<u32>::new(device, words.len() + 2)?;
+        to.slice_mut(3..words.len() + 1).copy_from(from.slice(2..))?;
+        assert!(to.download()? == [&[0; 3], &words[2..], &[0]].concat());
+        Ok(())
+    });
+}
+
+#[test]
 fn a_wrong_length_names_both_and_changes_nothing() {
     on_both_devices(|device| {
         let mut buffer = KernelBuffer::from_slice(device, &[1, 2, 3])?;

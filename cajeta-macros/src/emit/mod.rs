@@ -37,6 +37,7 @@ struct Variant {
     fallback: bool,
     level: u8,
     covers: [u32; 3],
+    helpers: u32,
     min_groups: u32,
     loops_end: bool,
 }
@@ -76,7 +77,7 @@ fn add_variants(
     fallback: bool,
     immediates: bool,
 ) -> Result<(), String> {
-    let Schedule { mut program, level, covers, min_groups } = schedule;
+    let Schedule { mut program, level, covers, helpers, min_groups } = schedule;
     let spins = program.spins();
     let workgroup = prepare::default_workgroup(&program, axes);
     prepare::finish(&mut program, workgroup);
@@ -90,6 +91,7 @@ fn add_variants(
             fallback,
             level,
             covers,
+            helpers,
             min_groups,
             loops_end: level > 0 && !spins,
         });

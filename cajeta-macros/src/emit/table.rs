@@ -26,7 +26,7 @@ pub fn kernel(
     let mut layouts = Vec::new();
     let mut rows = Vec::new();
     for (at, variant) in variants.iter().enumerate() {
-        let Variant { shader, fallback, level, covers: [x, y, z], min_groups, loops_end } = variant;
+        let Variant { shader, fallback, level, covers: [x, y, z], helpers, min_groups, loops_end } = variant;
         let constant = format_ident!("LAYOUT_{at}");
         let (list, fallback_list) = (quote!(SITES[0]), quote!(SITES[1]));
         let layout = bare_layout(&shader.interface, if *fallback { &fallback_list } else { &list });
@@ -36,8 +36,8 @@ pub fn kernel(
         let row = |wgsl: &str, immediates: bool, layout| {
             quote!(Variant {
                 wgsl: #wgsl, layout: #layout, immediates: #immediates, fallback: #fallback, level: #level,
-                covers: [#x, #y, #z], min_groups: #min_groups, shared_bytes: #shared_bytes,
-                indices_checked: #indices_checked, loops_end: #loops_end,
+                covers: [#x, #y, #z], helpers: #helpers, min_groups: #min_groups,
+                shared_bytes: #shared_bytes, indices_checked: #indices_checked, loops_end: #loops_end,
             })
         };
         if let Some(wgsl) = &shader.immediate_wgsl {

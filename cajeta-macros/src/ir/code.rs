@@ -143,6 +143,11 @@ impl<'a> Code<'a> {
         self.binary(Binary::Add, product, b)
     }
 
+    pub fn select(&mut self, condition: Operand, a: impl Into<Operand>, b: impl Into<Operand>) -> Operand {
+        let a = a.into();
+        self.op(self.function.scalar_of(a), Op::Select(condition, a, b.into()))
+    }
+
     pub fn all(&mut self, conditions: impl IntoIterator<Item = Operand>) -> Operand {
         conditions.into_iter().reduce(|a, b| self.binary(Binary::And, a, b)).unwrap_or(true.into())
     }
@@ -179,18 +184,11 @@ impl<'a> Code<'a> {
         self.push(Stmt::If { condition, accept: Vec::new(), reject });
     }
 
-    /// Runs what `write` adds for each `U32` below `count`.
-    pub fn repeat(&mut self, count: impl Into<Operand>, write: impl FnOnce(&mut Self, Operand, Label)) {
+    /// Runs what `write` adds for each `U32` in `start..end`.
+    pub fn repeat(&mut self, [start, end]: [Operand; 2], write: impl FnOnce(&mut Self, Operand, Label)) {
         let (label, counter) = (self.function.new_label(), self.function.new_value(Scalar::U32));
         let body = self.nested(|code| write(code, counter.into(), label));
-        self.push(Stmt::For {
-            label,
-            counter,
-            start: 0u32.into(),
-            end: count.into(),
-            inclusive: false,
-            body,
-        });
+        self.push(Stmt::For { label, counter, start, end, inclusive: false, body });
     }
 }
 

@@ -67,7 +67,7 @@ impl Effects {
             }
             Stmt::Subgroup { .. } => Self { writes: true, varies: true, ..none },
             Stmt::Check { .. } | Stmt::Fault { .. } => Self { faults: true, ..none },
-            Stmt::Loop { .. } => Self { spins: true, ..none },
+            Stmt::Loop { label, body } => Self { spins: !termination::ends(*label, body, program), ..none },
             Stmt::Call { function, .. } => callees[function.0 as usize],
             _ => none,
         }

@@ -11,6 +11,7 @@ mod op;
 mod rename;
 mod resource;
 mod scalar;
+mod termination;
 mod varying;
 mod visit;
 
@@ -21,6 +22,7 @@ pub use op::*;
 pub use rename::Renaming;
 pub use resource::*;
 pub use scalar::*;
+pub use termination::changing;
 pub use varying::Varying;
 pub use visit::{assigned, contains, rewrite, size, walk};
 

@@ -89,7 +89,7 @@ pub enum Binary {
     /// The count is a `U32`, taken modulo the width.
     Shl,
     Shr,
-    /// Unspecified for NaN.
+    /// Of floats, these two pass over NaN.
     Min,
     Max,
     /// These two take `Bool` too.

@@ -144,6 +144,11 @@ impl Stmt {
         escapes
     }
 
+    /// Whether it is or holds a `Continue` of the loop with this label.
+    pub fn continues(&self, label: Label) -> bool {
+        self.contains(&|stmt| matches!(stmt, Stmt::Continue(target) if *target == label))
+    }
+
     /// Whether the whole workgroup must reach it together.
     pub fn is_collective(&self) -> bool {
         matches!(self, Stmt::Barrier | Stmt::Subgroup { .. } | Stmt::Vote { .. })

@@ -89,10 +89,17 @@ pub fn interleave(
     Interleaver::new(body, program, copies).tail(&body.body, code);
 }
 
-/// Adds a loop that runs `body`, as written, for each thread of the workgroup that the grid has.
-pub fn one_by_one(mut body: Block, arrangement: &Arrangement, origin: [Operand; 3], code: &mut Code) {
+/// Adds a loop that runs `body`, as written, for the workgroup's threads that the grid has: in each of the
+/// `rounds`, one for each GPU thread.
+pub fn one_by_one(
+    mut body: Block,
+    arrangement: &Arrangement,
+    origin: [Operand; 3],
+    rounds: [Operand; 2],
+    code: &mut Code,
+) {
     let lane = code.builtin(Builtin::LocalIndex);
-    code.repeat(arrangement.copies(), |code, round, label| {
+    code.repeat(rounds, |code, round, label| {
         let (index, width) = (code.scale_add(round, arrangement.lanes(), lane), arrangement.covers()[0]);
         let local = [code.binary(Binary::Rem, index, width), code.binary(Binary::Div, index, width)];
         let [x, y] = [0, 1].map(|axis| code.binary(Binary::Add, origin[axis], local[axis]));
@@ -224,10 +231,10 @@ impl<'a> Interleaver<'a> {
 
     fn block(&mut self, mut block: &[Stmt], code: &mut Code) {
         while let Some(first) = block.first() {
-            // A thread's narrow stores stay together, so that those of its neighbours can fill their words.
-            let is_narrow = |stmt: &Stmt| code.function.is_narrow_store(stmt);
-            let joins = |stmt: &&Stmt| match is_narrow(first) {
-                true => is_narrow(stmt) || (matches!(stmt, Stmt::Let(..)) && stmt.access().is_none()),
+            // A thread's stores stay together, so that neighbouring ones can be joined.
+            let is_store = |stmt: &Stmt| matches!(stmt, Stmt::Store(..));
+            let joins = |stmt: &&Stmt| match is_store(first) {
+                true => is_store(stmt) || (matches!(stmt, Stmt::Let(..)) && stmt.access().is_none()),
                 false => self.only_computes(stmt),
             };
             let length = block.iter().take_while(joins).count().max(1);

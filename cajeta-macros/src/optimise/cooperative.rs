@@ -56,7 +56,7 @@ pub fn schedule(plain: &Program, group: [u32; 3]) -> Result<(Schedule, String), 
         clean_entry(&mut program);
         min_groups = MIN_GPU_THREADS / (arrangement.lanes() * group[2]);
     }
-    Ok((Schedule { program, level: 2, covers: Some(group), min_groups }, lines.join("\n")))
+    Ok((Schedule { program, level: 2, covers: Some(group), helpers: 0, min_groups }, lines.join("\n")))
 }
 
 /// Says each of a thread's coordinates in terms of its group and its place there.

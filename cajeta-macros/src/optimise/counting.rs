@@ -53,8 +53,7 @@ impl<'a> While<'a> {
             Stmt::Let(now, Op::Get(variable)) if assigned.contains(&variable) => Some((now, variable)),
             _ => None,
         })?;
-        let skips = |stmt: &Stmt| matches!(stmt, Stmt::Continue(target) if target == label);
-        let next = rest.iter().take_while(|stmt| !stmt.contains(&skips)).find_map(|stmt| match *stmt {
+        let next = rest.iter().take_while(|stmt| !stmt.continues(*label)).find_map(|stmt| match *stmt {
             Stmt::Set(set, next) if set == variable => Some(next),
             _ => None,
         })?;
@@ -136,7 +135,7 @@ impl<'a> While<'a> {
         let has_other_exit =
             contains(self.rest, &|stmt| matches!(stmt, Stmt::Break(target) if *target == self.label))
                 || Stmt::Loop { label: self.label, body: self.rest.to_vec() }.escapes();
-        if !self.is_invariant(bound, program) || (inclusive && has_other_exit) {
+        if changing(self.header, &self.assigned, program).contains(&bound) || (inclusive && has_other_exit) {
             return None;
         }
         code.block.extend_from_slice(self.header);
@@ -145,19 +144,6 @@ impl<'a> While<'a> {
             Some(if rises { counter } else { code.binary(Binary::Sub, sum, counter) })
         });
         Some(())
-    }
-
-    fn is_invariant(&self, operand: Operand, program: &Program) -> bool {
-        let mut changing = Set::default();
-        for stmt in self.header {
-            let mut changes = match stmt {
-                Stmt::Let(_, Op::Get(variable)) => self.assigned.contains(variable),
-                _ => stmt.access().is_some_and(|access| !program.is_read_only(access.memory)),
-            };
-            stmt.operands(&mut |part| changes |= changing.contains(part));
-            changing.extend(stmt.results().iter().filter(|_| changes).map(|&result| Operand::from(result)));
-        }
-        !changing.contains(&operand)
     }
 
     /// `value` gives the variable from the counter, where there is a formula.

@@ -49,7 +49,7 @@ impl Guard {
     /// Guesses from their uses which atoms are sizes and which are small offsets.
     pub fn guess(&mut self, symbols: &Symbols, divisors: &[Polynomial], program: &Program) {
         let mut sizes: Set<Value> = divisors.iter().flat_map(Polynomial::atoms).collect();
-        let mut offsets = Set::default();
+        let (mut offsets, mut reaches) = (Set::default(), Set::default());
         for polynomial in symbols.polynomials() {
             let is_thread = |atom| {
                 matches!(
@@ -63,7 +63,7 @@ impl Guard {
             for &(term, factor) in &polynomial.terms {
                 match term.single().map(|atom| (atom, &symbols.atoms[&atom])) {
                     Some((_, Atom::Counter { start, end, .. })) if moves => {
-                        offsets.extend(start.atoms().chain(end.atoms()))
+                        reaches.extend(start.atoms().chain(end.atoms()))
                     }
                     Some((atom, _)) if moves || (factor < 0 && has_minuend) => drop(offsets.insert(atom)),
                     None if term.atoms().any(is_thread) => sizes.extend(term.atoms()),
@@ -75,12 +75,15 @@ impl Guard {
             let word = symbols
                 .word(atom, program)
                 .map(|(argument, word)| (&program.arguments[argument as usize].kind, word));
+            let is_among = |atoms: &Set<Value>| atoms.contains(&atom) && !sizes.contains(&atom);
             let typical = match (kind, word) {
+                // Such as the taps of a filter.
+                (_, Some((ArgumentKind::Buffer { .. }, 1))) if is_among(&reaches) => TYPICAL_OFFSET,
                 (_, Some((ArgumentKind::Buffer { .. }, 1))) => TYPICAL_LENGTH,
                 (_, Some((ArgumentKind::Texture { .. } | ArgumentKind::Image { .. }, _))) => TYPICAL_SIDE,
                 (Atom::Uniform(Op::Builtin(Builtin::GroupId(_))), _) => TYPICAL_OFFSET,
                 (Atom::Uniform(Op::Builtin(_)), _) => TYPICAL_SIDE,
-                (Atom::Uniform(_), _) if offsets.contains(&atom) && !sizes.contains(&atom) => TYPICAL_OFFSET,
+                (Atom::Uniform(_), _) if is_among(&offsets) || is_among(&reaches) => TYPICAL_OFFSET,
                 (Atom::Uniform(_), _) => TYPICAL_SIDE,
                 _ => TYPICAL_THREAD,
             };
@@ -90,6 +93,16 @@ impl Guard {
 
     fn typically(&self, polynomial: &Polynomial) -> f64 {
         polynomial.evaluate(|atom| self.typical.get(&atom).copied().unwrap_or(TYPICAL_SIDE))
+    }
+
+    /// Whether a typical launch fails a claim in the groups at either end of an axis.
+    pub fn fails_at_edges(&self, symbols: &Symbols) -> bool {
+        let ends = symbols.edges.iter().flat_map(|&[first, last]| [(first, 0.0), (last, TYPICAL_SIDE - 1.0)]);
+        let mut at_edge = self.clone();
+        at_edge.typical.extend(ends);
+        self.non_negative
+            .iter()
+            .any(|(terms, &constant)| at_edge.typically(&terms.with_constant(constant)) < 0.0)
     }
 
     /// The least or greatest value over all threads and rounds, given the claims that this adds.

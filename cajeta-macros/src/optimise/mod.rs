@@ -6,6 +6,7 @@ mod cooperative;
 mod cost;
 mod counting;
 pub mod dead_code;
+mod edges;
 mod exits;
 mod fast_path;
 mod fractions;
@@ -36,12 +37,13 @@ pub struct Schedule {
     pub level: u8,
     /// The user's threads in one workgroup, where that is not one for each of the GPU's.
     pub covers: Option<[u32; 3]>,
+    pub helpers: u32,
     pub min_groups: u32,
 }
 
 impl Schedule {
     pub fn plain(program: Program, level: u8) -> Self {
-        Self { program, level, covers: None, min_groups: 0 }
+        Self { program, level, covers: None, helpers: 0, min_groups: 0 }
     }
 }
 

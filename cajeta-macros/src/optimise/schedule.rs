@@ -2,8 +2,8 @@
 
 use super::coarsen::{self, Arrangement};
 use super::cost::{Choice, Model};
+use super::edges::{Edges, Placement};
 use super::fast_path::FastPath;
-use super::symbols::Symbols;
 use super::tile::{self, Tile};
 use super::{MIN_GPU_THREADS, Schedule, clean_entry, fractions, packing, rolling, with_entry};
 use crate::ir::*;
@@ -27,19 +27,30 @@ pub fn coarsened(plain: &Program, axes: usize) -> Result<(Schedule, String), Str
     let before = model.plain().ok_or("its cost is unknown")?;
     let choice =
         model.best(axes).ok_or("no arrangement is estimated to be faster within the cap on code size")?;
-    let description = describe(&choice, &before, &tiles, &fast);
-    let program = assemble(fast, plain, &choice, &tiles, axes);
-    let (covers, lanes) = (Some(choice.arrangement.covers()), choice.arrangement.lanes());
-    Ok((Schedule { program, level: 2, covers, min_groups: MIN_GPU_THREADS / lanes }, description))
+    // The more that coarsening saves, the less of the device it has to fill.
+    let min_gpu_threads = (MIN_GPU_THREADS as f32 * choice.cost / before.cost) as u32;
+    let min_groups = min_gpu_threads.div_ceil(choice.arrangement.lanes());
+    let description = describe(&choice, &before, min_groups, &tiles, &fast);
+    let edges = Edges::new(choice.arrangement, plain, axes, guard.fails_at_edges(symbols));
+    let program = assemble(fast, plain, &choice, &tiles, &edges, axes);
+    let covers = Some(choice.arrangement.covers());
+    Ok((Schedule { program, level: 2, covers, helpers: edges.helpers(), min_groups }, description))
 }
 
-fn assemble(fast: FastPath, plain: &Program, choice: &Choice, tiles: &[Tile], axes: usize) -> Program {
+fn assemble(
+    fast: FastPath,
+    plain: &Program,
+    choice: &Choice,
+    tiles: &[Tile],
+    edges: &Edges,
+    axes: usize,
+) -> Program {
     let FastPath { mut program, ref symbols, mut guard, .. } = fast;
     let mut interior = std::mem::take(&mut program.entry);
     let arrangement = &choice.arrangement;
     let mut body = std::mem::take(&mut interior.body);
     let mut code = Code::new(&mut interior);
-    let origin = write_edges(arrangement, symbols, is_repeatable(plain), &mut code);
+    let Placement { origin, leads, rounds: [start, end] } = edges.place(symbols, &mut code);
     code.block.extend_from_slice(&symbols.prelude);
     let fill = code.nested(|code| {
         for &tile in &choice.tiles {
@@ -52,14 +63,18 @@ fn assemble(fast: FastPath, plain: &Program, choice: &Choice, tiles: &[Tile], ax
     // Within this limit, ranges show that arithmetic on the coordinates does not wrap.
     let limit = if axes > 1 { fractions::MAX_COORDINATE } else { 1 << 30 };
     let [near_x, near_y] = [0, 1].map(|axis| code.binary(Binary::Le, origin[axis], limit));
-    let condition = code.all([inside, holds, near_x, near_y]);
+    let passes = code.all([inside, holds, near_x, near_y]);
+    let condition = code.all([passes, leads]);
 
     let one_thread = Function { body, ..code.function.clone() };
     let accept = code.nested(|code| {
         code.block = fill;
         coarsen::interleave(&one_thread, &program, arrangement, origin, code);
     });
-    let reject = code.nested(|code| coarsen::one_by_one(plain.entry.body.clone(), arrangement, origin, code));
+    let reject = code.nested(|code| {
+        let rounds = [start, code.select(passes, start, end)];
+        coarsen::one_by_one(plain.entry.body.clone(), arrangement, origin, rounds, code);
+    });
     code.push(Stmt::If { condition, accept, reject });
     interior.body = code.block;
 
@@ -74,55 +89,14 @@ fn assemble(fast: FastPath, plain: &Program, choice: &Choice, tiles: &[Tile], ax
     program
 }
 
-/// Whether a thread that runs twice leaves what it leaves when it runs once: it reads nothing that is written.
-fn is_repeatable(program: &Program) -> bool {
-    let feeds_back = |stmt: &Stmt, function: &Function| match stmt {
-        Stmt::Let(_, Op::Load(access)) => {
-            matches!(program.space(access.memory), Space::Buffer { .. })
-                && !program.is_read_only(access.memory)
-        }
-        Stmt::ReadTexel { argument, .. } => program.is_image(*argument),
-        // Two runs may round differently, and their narrow stores would then mix bits.
-        _ => matches!(stmt, Stmt::Atomic { .. }) || function.is_narrow_store(stmt),
-    };
-    !program.reached().any(|function| contains(&function.body, &|stmt| feeds_back(stmt, function)))
-}
-
-/// Defines the first and last of the workgroup's threads along each axis, and gives the first.
-///
-/// Where threads are `repeatable`, a group that would reach past the grid moves back, over its neighbour.
-fn write_edges(
-    arrangement: &Arrangement,
-    symbols: &Symbols,
-    repeatable: bool,
-    code: &mut Code,
-) -> [Operand; 3] {
-    [0, 1, 2].map(|axis| {
-        let ([first, last], covers) = (symbols.edges[axis], arrangement.covers()[axis]);
-        let step = symbols.threads_in_step(axis).min(1 << covers.trailing_zeros());
-        let group = code.builtin(Builtin::GroupId(axis as u8));
-        let mut steps = code.binary(Binary::Mul, group, covers / step);
-        if repeatable && covers > 1 {
-            let size = code.builtin(Builtin::GridSize(axis as u8));
-            let size = code.binary(Binary::Max, size, covers);
-            let room = code.binary(Binary::Sub, size, covers - (step - 1));
-            let room = code.binary(Binary::Shr, room, step.ilog2());
-            steps = code.binary(Binary::Min, steps, room);
-        }
-        code.push(Stmt::Let(first, Op::Binary(Binary::Mul, steps, step.into())));
-        code.push(Stmt::Let(last, Op::Binary(Binary::Add, first.into(), (covers - 1).into())));
-        first.into()
-    })
-}
-
-fn describe(choice: &Choice, before: &Choice, tiles: &[Tile], fast: &FastPath) -> String {
+fn describe(choice: &Choice, before: &Choice, min_groups: u32, tiles: &[Tile], fast: &FastPath) -> String {
     let arrangement @ Arrangement { group: [width, height], block: [across, down], spread, .. } =
         choice.arrangement;
     let placed = if spread { "a group's width apart" } else { "side by side" };
     let mut lines = vec![
         format!(
             "From {} threads on: {across}x{down} threads, {placed}, in each GPU thread of a {width}x{height} group.",
-            MIN_GPU_THREADS * arrangement.copies()
+            min_groups * arrangement.lanes() * arrangement.copies()
         ),
         fast.describe(),
     ];

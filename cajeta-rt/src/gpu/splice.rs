@@ -7,8 +7,10 @@ use wgpu::BufferUsages;
 use super::{Gpu, once};
 use crate::Result;
 
-/// As in the shader.
-const WORKGROUP_SIZE: u64 = 256;
+/// What one workgroup of the shader writes at a time.
+const GROUP_BYTES: u64 = 4096;
+/// A GPU's copy engine is several times slower than its shaders, which from here on repays their set-up.
+const LONG_COPY_BYTES: u64 = 16 << 20;
 
 /// Some bytes of a buffer.
 #[derive(Clone, Copy)]
@@ -53,7 +55,7 @@ impl Gpu {
     pub fn copy_buffer(&self, from: BufferRange<'_>, to: BufferRange<'_>) -> Result<()> {
         if to.len == 0 {
             self.check_alive()
-        } else if from.offset.is_multiple_of(4) && to.is_whole_words() {
+        } else if from.offset.is_multiple_of(4) && to.is_whole_words() && to.len < LONG_COPY_BYTES {
             self.record(|encoder| {
                 encoder.copy_buffer_to_buffer(
                     from.buffer,
@@ -116,7 +118,7 @@ impl Gpu {
             let layout = &pipeline.get_bind_group_layout(0);
             device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
         })?;
-        let groups = (to.offset % 4 + to.len).div_ceil(4 * WORKGROUP_SIZE) as u32;
+        let groups = (to.offset % 4 + to.len).div_ceil(GROUP_BYTES) as u32;
         self.record(|encoder| {
             let mut pass = encoder.begin_compute_pass(&Default::default());
             pass.set_pipeline(pipeline);

@@ -14,10 +14,6 @@ struct Job {
 fn new_word(index: u32) -> u32 {
     // A byte ahead of the range wraps around to past its end.
     let first = index * 4u - job.destination;
-    let start = job.source + first % job.period;
-    if first < job.len && job.len - first >= 4u && (start | job.period | job.destination) % 4u == 0u {
-        return source[start / 4u];
-    }
     var word = destination[index];
     for (var byte = 0u; byte < 4u; byte++) {
         if first + byte < job.len {
@@ -28,10 +24,28 @@ fn new_word(index: u32) -> u32 {
     return word;
 }
 
+// A thread takes four words, a group's width apart, and reads them all before it writes one.
 @compute @workgroup_size(256)
-fn splice(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+fn splice(
+    @builtin(workgroup_id) group: vec3<u32>,
+    @builtin(num_workgroups) groups: vec3<u32>,
+    @builtin(local_invocation_index) lane: u32,
+) {
     let last = (job.destination + job.len - 1u) / 4u;
-    for (var index = job.destination / 4u + id.x; index <= last; index += groups.x * 256u) {
-        destination[index] = new_word(index);
+    let is_aligned = (job.source | job.period | job.destination) % 4u == 0u;
+    for (var index = job.destination / 4u + group.x * 1024u + lane; index <= last; index += groups.x * 1024u) {
+        let at = index + vec4(0u, 256u, 512u, 768u);
+        if is_aligned && at.w < last {
+            let origin = job.source / 4u + (at - job.destination / 4u) % (job.period / 4u);
+            let words = vec4(source[origin.x], source[origin.y], source[origin.z], source[origin.w]);
+            destination[at.x] = words.x;
+            destination[at.y] = words.y;
+            destination[at.z] = words.z;
+            destination[at.w] = words.w;
+        } else {
+            for (var i = 0; i < 4 && at[i] <= last; i++) {
+                destination[at[i]] = new_word(at[i]);
+            }
+        }
     }
 }

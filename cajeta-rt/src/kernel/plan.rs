@@ -28,6 +28,8 @@ pub struct Variant {
     pub level: u8,
     /// How many of the grid's threads one workgroup covers.
     pub covers: [u32; 3],
+    /// Further workgroups along x and along y, which share the work of those at the grid's edges.
+    pub helpers: u32,
     /// The least number of workgroups wholly inside the grid for which this variant pays.
     pub min_groups: u32,
     /// The workgroup memory that it takes.
@@ -118,7 +120,8 @@ impl Kernel {
         if let Some((level, taken)) = forced {
             FORCED.set(Some((level, taken.max(variant.level))));
         }
-        Plan { variant, groups: variant.groups(grid) }
+        let [x, y, z] = variant.groups(grid);
+        Plan { variant, groups: [x + variant.helpers, y + variant.helpers, z] }
     }
 }
 

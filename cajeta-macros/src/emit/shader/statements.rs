@@ -122,11 +122,16 @@ impl Builder<'_, '_> {
         let scalar = start.scalar();
         let pointer = self.local(Some("i"), scalar, None);
         self.store(pointer, start);
+        // Where the counter could wrap, the test comes last. Drivers unroll only loops with one test.
+        let tests_last = inclusive && end.constant().is_none_or(|end| end.as_integer() == scalar.limits().1);
+        let runs = tests_last.then(|| self.binary(Binary::Le, start, end));
         let body = self.nested(|this| {
             let now = this.load(pointer, scalar);
             this.define(counter, now);
-            let past = this.binary(if inclusive { Binary::Lt } else { Binary::Le }, end, now);
-            this.when(past, |this| this.push(Statement::Break));
+            if !tests_last {
+                let past = this.binary(if inclusive { Binary::Lt } else { Binary::Le }, end, now);
+                this.when(past, |this| this.push(Statement::Break));
+            }
             this.statements(body);
         });
         let mut break_if = None;
@@ -134,12 +139,16 @@ impl Builder<'_, '_> {
             let now = this.load(pointer, scalar);
             let next = this.binary(Binary::Add, now, Constant::integer(scalar, 1));
             this.store(pointer, next);
-            if inclusive && end.constant().is_none_or(|end| end.as_integer() == scalar.limits().1) {
+            if tests_last {
                 let last = this.binary(Binary::Eq, now, end);
                 break_if = Some(this.expr(last));
             }
         });
-        self.push(Statement::Loop { body, continuing, break_if });
+        let rounds = Statement::Loop { body, continuing, break_if };
+        match runs {
+            Some(runs) => self.when(runs, |this| this.push(rounds)),
+            None => self.push(rounds),
+        }
     }
 
     fn framed(&mut self, label: Label, repeats: bool, write: impl FnOnce(&mut Self)) {

@@ -22,6 +22,9 @@ unsafe impl Sync for Memory {}
 /// Words past the end, so that four can be read from the start of any texel.
 const SLACK: usize = 3;
 
+/// A tebibyte. Some systems grant any size, and end the process when it is used.
+const MOST_WORDS: u64 = 1 << 38;
+
 const READER: u64 = 1;
 const WRITER: u64 = 1 << 31;
 const OWNER: u64 = 1 << 62;
@@ -52,6 +55,7 @@ impl<const WEIGHT: u64> Drop for Loan<WEIGHT> {
 impl Memory {
     /// Zeros, or `None` if there is no room for them.
     pub fn new(words: usize) -> Option<Arc<Self>> {
+        (words as u64 <= MOST_WORDS).then_some(())?;
         let words = bytemuck::try_zeroed_slice_box(words.checked_add(SLACK)?).ok()?;
         Some(Arc::new(Self { words, loans: AtomicU64::new(0) }))
     }
