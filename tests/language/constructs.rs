@@ -197,6 +197,17 @@ mod kit {
 use kit::*;
 
 rows! {
+    a_guard_is_tried_for_each_alternative(odd: u32 = 31, even: u32 = 2) -> [u32; 4] {
+        let second = match (odd, even) { (mut n, 0..=3) | (_, mut n) if n % 2 == 0 => { n += 5; n } _ => 0 };
+        let mut order = 0;
+        match ([1, 2], [3, even + 2]) {
+            ([a, _] | [_, a], [b, _] | [_, b]) if { order = order * 100 + a * 10 + b; false } => order = 0,
+            _ => {}
+        }
+        let mut tries = 0;
+        match odd { 1..40 | 0 | 20..50 if { tries += 1; tries > 5 } => tries = 0, _ => {} }
+        [second, order, tries, matches!([odd, even], [n, _] | [_, n] if n == 2) as u32]
+    } == [7, 13_14_23_24, 2, 1];
     operators_of_a_struct(z: Complex = Complex::new(1.0, 2.0)) -> [Complex; 2] {
         let mut w = -(z * Complex::I) + 2.0 * z;
         w += 1.0.into();

@@ -1,6 +1,7 @@
 //! Blocks, branches and the joining of their values.
 
 use super::memory::Storage;
+use super::pattern::{MAX_WAYS, ways};
 use super::{Flow, Frame, Lowerer, Stop, Tree};
 use crate::ir::{Binary, Label, Op, Operand, Scalar, Space, Stmt, Unary, VariableId};
 use crate::parse::ast::{Arm, Declaration, Expr, ExprKind, LocalId, NodeId, Statement};
@@ -266,24 +267,46 @@ impl Lowerer {
     fn and_then(&mut self, node: NodeId, holds: Operand, right: &Expr) -> Flow<Operand> {
         let mut bound = Vec::new();
         chained_bindings(right, &mut bound);
-        let accept = |this: &mut Self| {
-            let holds = this.expr(right)?;
-            Ok(Tree::Parts(
-                bound.iter().map(|local| this.frame().locals[local.0].clone()).chain([holds]).collect(),
-            ))
-        };
+        let accept = |this: &mut Self| this.expr(right).map(|holds| this.pack(&bound, holds));
         let skipped = bound.iter().map(|_| Tree::Absent).chain([Operand::from(false).into()]).collect();
         let joined = self.branch(node, holds, accept, |_| Ok(Tree::Parts(skipped)))?;
+        self.unpack(node, &bound, &joined)
+    }
+
+    /// The outcome of a test and the variables that it binds, as one value that can leave a branch.
+    fn pack(&self, bound: &[LocalId], holds: Tree) -> Tree {
+        Tree::Parts(bound.iter().map(|local| self.frame().locals[local.0].clone()).chain([holds]).collect())
+    }
+
+    fn unpack(&mut self, node: NodeId, bound: &[LocalId], packed: &Tree) -> Flow<Operand> {
         for (position, local) in bound.iter().enumerate() {
-            self.frame_mut().locals[local.0] = self.part(&joined, position);
+            self.frame_mut().locals[local.0] = self.part(packed, position);
         }
-        let holds = self.part(&joined, bound.len());
+        let holds = self.part(packed, bound.len());
         self.scalar(node, &holds)
     }
 
-    fn arm_applies(&mut self, place: &Tree, arm: &Arm) -> Flow<Operand> {
-        let matches = self.bind(&arm.pattern, place.clone())?;
-        arm.guard.as_ref().map_or(Ok(matches), |guard| self.and_then(arm.pattern.id, matches, guard))
+    /// As in Rust, a guard that fails is tried again for each later alternative that matches.
+    fn arm_applies(&mut self, place: &Tree, Arm { pattern, guard, .. }: &Arm) -> Flow<Operand> {
+        let Some(guard) = guard else { return self.bind(pattern, place.clone()) };
+        let (id, ways, mut bound) = (pattern.id, ways(pattern), Vec::new());
+        if ways.len() > MAX_WAYS {
+            let problem = format!("this pattern has a guard and more than {MAX_WAYS} alternatives");
+            return Err(self.refuse(id, problem, "move the guard into the arm"));
+        }
+        pattern.bindings(&mut bound);
+        chained_bindings(guard, &mut bound);
+        let mut applies = Operand::from(false);
+        for way in ways {
+            let settled = self.pack(&bound, Operand::from(true).into());
+            let attempt = |this: &mut Self| {
+                let matches = this.bind_one_way(pattern, &way, place.clone())?;
+                this.and_then(id, matches, guard).map(|holds| this.pack(&bound, holds.into()))
+            };
+            let joined = self.branch(id, applies, |_| Ok(settled), attempt)?;
+            applies = self.unpack(id, &bound, &joined)?;
+        }
+        Ok(applies)
     }
 
     fn nested_arms(&mut self, node: NodeId, place: &Tree, arms: &[Arm]) -> Flow {

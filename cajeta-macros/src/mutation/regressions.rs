@@ -66,3 +66,9 @@ fn a_type_that_keeps_growing_is_refused() {
 fn an_image_of_another_built_in_type_is_refused() {
     assert_refused("#[kernel] fn k(image: &mut Image2D<Vec4>) {}", "name a format");
 }
+
+#[test]
+fn a_placeholder_in_a_declared_type_is_refused() {
+    assert_refused(&kernel("const N: _ = 256; out[0] = x / N;"), "`_` is not allowed");
+    assert_refused("#[device] fn f() -> [_; 1] { [256] }", "`_` is not allowed");
+}

@@ -3,7 +3,7 @@
 use proc_macro2::Span;
 use syn::spanned::Spanned;
 
-use super::ast::{Arm, Expr, ExprKind, NodeId, Operator};
+use super::ast::{Arm, Expr, ExprKind, NodeId, Operator, Pattern, PatternKind};
 use super::path::names_a_type_or_constant;
 use super::pattern::{Refutable, member_name};
 use super::{Dialect, MAX_DEPTH, Name, Parser, Primitive, name_of, unsupported};
@@ -305,7 +305,7 @@ impl Parser<'_> {
         })
     }
 
-    fn guarded_pattern(&mut self, pattern: &syn::Pat) -> (super::ast::Pattern, Option<Expr>) {
+    fn guarded_pattern(&mut self, pattern: &syn::Pat) -> (Pattern, Option<Expr>) {
         match pattern {
             syn::Pat::Guard(guarded) => {
                 (self.pattern(&guarded.pat, Refutable::Yes), Some(self.expr(&guarded.guard)))
@@ -442,12 +442,16 @@ impl Parser<'_> {
     ) -> Expr {
         let value = self.boxed(value);
         let kind = self.scoped(|parser| {
-            let pattern = Box::new(parser.pattern(pattern, Refutable::Yes));
-            let test = ExprKind::Let(pattern, value);
-            match guard {
-                Some(guard) => ExprKind::And(Box::new(parser.make(span, test)), parser.boxed(guard)),
-                None => test,
-            }
+            let pattern = parser.pattern(pattern, Refutable::Yes);
+            let Some(guard) = guard else { return ExprKind::Let(Box::new(pattern), value) };
+            let rest = Pattern { id: parser.node(span), kind: PatternKind::Wild };
+            let arms = [(pattern, Some(parser.expr(guard)), true), (rest, None, false)];
+            let arms = arms.map(|(pattern, guard, result)| Arm {
+                pattern,
+                guard,
+                body: parser.make(span, ExprKind::Bool(result)),
+            });
+            ExprKind::Match(value, arms.into())
         });
         self.make(span, kind)
     }

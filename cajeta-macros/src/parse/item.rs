@@ -139,13 +139,13 @@ impl Parser<'_> {
             syn::Item::Const(constant) => return self.define_constant(index, constant),
             syn::Item::Type(alias) => {
                 self.declare_generics(&alias.generics);
-                ItemKind::Alias(self.ty(&alias.ty))
+                ItemKind::Alias(self.declared_ty(&alias.ty))
             }
             syn::Item::Struct(record) => {
                 self.declare_generics(&record.generics);
                 let fields = record.fields.members().zip(&record.fields);
                 let fields = fields
-                    .map(|(name, field)| (super::pattern::member_name(&name), self.ty(&field.ty)))
+                    .map(|(name, field)| (super::pattern::member_name(&name), self.declared_ty(&field.ty)))
                     .collect();
                 ItemKind::Struct(Struct {
                     fields,
@@ -219,8 +219,8 @@ impl Parser<'_> {
 
     fn constant_item(&mut self, ident: &Ident, public: bool, ty: &syn::Type, value: &syn::Expr) -> usize {
         let id = self.node(ident.span());
-        let index =
-            self.with_body(id, name_of(ident), |parser| (Vec::new(), parser.ty(ty), parser.expr(value)));
+        let index = self
+            .with_body(id, name_of(ident), |parser| (Vec::new(), parser.declared_ty(ty), parser.expr(value)));
         self.unit.functions[index].public = public;
         index
     }
@@ -289,7 +289,7 @@ impl Parser<'_> {
         let index = self.with_body(id, name_of(&signature.ident), |parser| {
             let parameters = signature.inputs.iter().map(|input| parser.parameter(input)).collect();
             let result = match &signature.output {
-                syn::ReturnType::Type(_, ty) => parser.ty(ty),
+                syn::ReturnType::Type(_, ty) => parser.declared_ty(ty),
                 syn::ReturnType::Default => {
                     parser.make_type(signature.ident.span(), TypeKind::Tuple(Vec::new()))
                 }
@@ -314,7 +314,7 @@ impl Parser<'_> {
             syn::FnArg::Receiver(receiver) => receiver,
             syn::FnArg::Typed(typed) => {
                 return Parameter {
-                    ty: self.ty(&typed.ty),
+                    ty: self.declared_ty(&typed.ty),
                     pattern: self.pattern(&typed.pat, Refutable::No),
                 };
             }
@@ -331,7 +331,7 @@ impl Parser<'_> {
             }
         };
         let ty = match &receiver.kind {
-            syn::ReceiverKind::Typed(_, ty) => self.ty(ty),
+            syn::ReceiverKind::Typed(_, ty) => self.declared_ty(ty),
             syn::ReceiverKind::Reference(_, _, mutability) => {
                 let target = Box::new(own_type(self));
                 self.make_type(span, TypeKind::Reference { mutable: mutability.is_some(), target })

@@ -4,6 +4,7 @@ use syn::spanned::Spanned;
 
 use super::ast::{NodeId, Path, Reference, Root, Type, TypeKind};
 use super::{Dialect, Name, Parser, Primitive, name_of};
+use crate::diagnostic::Diagnostic;
 
 const HEAP_TYPES: [&str; 11] =
     ["Vec", "String", "Box", "Rc", "Arc", "HashMap", "HashSet", "BTreeMap", "BTreeSet", "VecDeque", "Cow"];
@@ -157,6 +158,16 @@ impl Parser<'_> {
         Type { id: self.node(span), kind }
     }
 
+    /// A type outside any body, where nothing is inferred.
+    pub(super) fn declared_ty(&mut self, written: &syn::Type) -> Type {
+        let ty = self.ty(written);
+        if !has_placeholder(&ty) {
+            return ty;
+        }
+        self.errors.push(Diagnostic::for_rustc(ty.id, "`_` is not allowed here"));
+        Type { kind: TypeKind::Invalid, ..ty }
+    }
+
     pub(super) fn ty(&mut self, ty: &syn::Type) -> Type {
         let refuse = |parser: &mut Self, what, help| {
             parser.unsupported(ty.span(), what, help);
@@ -227,5 +238,16 @@ impl<'a> Parser<'a> {
             syn::ImplItem::Type(alias) if alias.ident == path.segments[1].ident => Some(&alias.ty),
             _ => None,
         })
+    }
+}
+
+fn has_placeholder(ty: &Type) -> bool {
+    match &ty.kind {
+        TypeKind::Infer => true,
+        TypeKind::Path(path) => path.arguments.iter().any(has_placeholder),
+        TypeKind::Reference { target: inner, .. } | TypeKind::Slice(inner) => has_placeholder(inner),
+        TypeKind::Array(element, len) => has_placeholder(element) || has_placeholder(len),
+        TypeKind::Tuple(parts) => parts.iter().any(has_placeholder),
+        _ => false,
     }
 }
