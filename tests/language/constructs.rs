@@ -178,6 +178,7 @@ mod kit {
         None
     }
 
+    #[expect(clippy::match_overlapping_arm, reason = "the first arm that fits must win")]
     pub fn grade(n: i32) -> u32 {
         match n {
             i32::MIN..0 => 0,

@@ -85,8 +85,8 @@ fn guarded(uses_mask: bool, mask: &[u32], divisor: u32, ys: &mut [u32]) {
     if uses_mask {
         y &= mask[i];
     }
-    for k in 0..mask.len() {
-        y += mask[k] / divisor;
+    for word in mask {
+        y += word / divisor;
     }
     ys[i] = y;
 }

@@ -124,7 +124,8 @@ impl Checker<'_> {
         let open = |side: &Ty| self.resolver.inference.class(side) == Some(Class::Any);
         if open(&a) || open(&b) {
             let compares = matches!(obligation, Obligation::Binary(binary) if binary.operator.compares());
-            if !force && !(compares && open(&a) != open(&b)) {
+            let one_side_decides = compares && open(&a) != open(&b);
+            if !force && !one_side_decides {
                 return false;
             }
             self.unify(node, &a, &b);

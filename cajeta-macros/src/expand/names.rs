@@ -52,10 +52,10 @@ impl Unit {
             let (Target::Item(item), Some(last)) = (target, path.segments.last()) else { continue };
             let (root, steps) = (path.leading_colon, path.segments.iter().take(path.segments.len() - 1));
             let module = if path.segments.len() == 1 { quote!(self::) } else { quote!(#root #(#steps::)*) };
-            if item.unit.is_library() || !seen.insert((module.to_string(), item.clone())) {
+            let (name, path) = (witness(item, last.ident.span()), gather::importable(path));
+            if item.unit.is_library() || !seen.insert((module.to_string(), name.to_string())) {
                 continue;
             }
-            let (name, path) = (witness(item, last.ident.span()), gather::importable(path));
             let (_, ours, uses) = modules.entry(module.to_string()).or_insert((module, quote!(), quote!()));
             ours.extend(quote!(use #path as #name;));
             uses.extend(quote!(use #name as _;));

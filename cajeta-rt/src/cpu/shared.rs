@@ -13,7 +13,6 @@ pub struct Shared<T>(Rc<UnsafeCell<T>>);
 
 impl<T: 'static> Shared<T> {
     /// Waits for the group. The variable starts with the first thread's value.
-    #[expect(clippy::new_ret_no_self, reason = "the future gives `Self`")]
     pub fn new(value: T) -> impl Future<Output = Self> {
         let variable = group::declare(|| UnsafeCell::new(value));
         async {

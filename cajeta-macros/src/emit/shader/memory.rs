@@ -57,10 +57,10 @@ impl Survey {
     fn note(&mut self, stmt: &Stmt, function: &Function, program: &Program, float_atomics: bool) {
         let Some(access) = stmt.access() else { return };
         match *program.space(access.memory) {
-            Space::Words { argument } if access.index.constant().is_none() => {
-                if !self.indexed_arguments.contains(&argument) {
-                    self.indexed_arguments.push(argument);
-                }
+            Space::Words { argument }
+                if access.index.constant().is_none() && !self.indexed_arguments.contains(&argument) =>
+            {
+                self.indexed_arguments.push(argument);
             }
             Space::Buffer { argument, stride } => {
                 let Some(scalar) = accessed_scalar(stmt, function) else { return };
