@@ -16,6 +16,8 @@ use crate::ir::*;
 const FETCH: f32 = 30.0;
 /// For each word that is read from a buffer's cache or from shared memory.
 const WORD: f32 = 4.0;
+/// A store of less than a word takes two atomic steps, unless those of four neighbours are joined.
+const NARROW_STORE: f32 = 60.0;
 const TRANSCENDENTAL: f32 = 4.0;
 /// The library's own functions mostly take a short way through.
 const COLD_CALL: f32 = 10.0;
@@ -102,6 +104,8 @@ pub struct Model<'a> {
     words: ByAxes,
     code: ByAxes,
     footprints: BTreeMap<(usize, u32, u32, Vec<Polynomial>), Footprint>,
+    /// Those that neighbouring threads could join.
+    narrow_stores: f32,
     blocks: usize,
     samples: bool,
     has_arrays: bool,
@@ -126,7 +130,7 @@ impl<'a> Model<'a> {
                 _ => stmt.access().is_some_and(|access| !program.is_read_only(access.memory)),
             })
         });
-        let (instructions, fetches, words, code, footprints, blocks, samples, has_arrays) =
+        let (instructions, fetches, words, code, footprints, narrow_stores, blocks, samples, has_arrays) =
             Default::default();
         let mut this = Self {
             entry,
@@ -141,6 +145,7 @@ impl<'a> Model<'a> {
             words,
             code,
             footprints,
+            narrow_stores,
             blocks,
             samples,
             has_arrays,
@@ -162,6 +167,9 @@ impl<'a> Model<'a> {
             let space = stmt.access().map(|access| self.program.space(access.memory));
             self.has_arrays |= matches!(space, Some(Space::Private { .. }));
             self.samples |= matches!(stmt, Stmt::ReadTexel { read: TexelRead::Sample { .. }, .. });
+            if !context.apart && self.entry.is_narrow_store(stmt) && self.steps_along_x(stmt) == Some(1) {
+                self.narrow_stores += context.rounds;
+            }
             let is_read = matches!(
                 (stmt, space),
                 (Stmt::ReadTexel { .. }, _) | (Stmt::Let(..), Some(Space::Buffer { .. }))
@@ -184,6 +192,11 @@ impl<'a> Model<'a> {
                 self.block(inner, Context { rounds: context.rounds * rounds, counter, apart: axes != 0 })
             });
         }
+    }
+
+    /// How many elements further on the next thread along x makes this access.
+    fn steps_along_x(&self, stmt: &Stmt) -> Option<i64> {
+        self.symbols.polynomial(stmt.access()?.index)?.split(self.symbols.thread[0])?.0.as_constant()
     }
 
     fn weight(&self, stmt: &Stmt) -> f32 {
@@ -311,6 +324,9 @@ impl<'a> Model<'a> {
             shared_bytes += tile.bytes(&arrangement);
         }
         let copies = across * down;
+        if arrangement.spread || arrangement.block[0] < 4 {
+            instructions += self.narrow_stores * copies * NARROW_STORE;
+        }
         if shared_bytes > MAX_SHARED_BYTES
             || (copies > 1.0 && (self.has_arrays || total(self.code) > MAX_CODE))
         {
@@ -341,9 +357,13 @@ impl<'a> Model<'a> {
         } else {
             let group = if self.samples { [16, 16] } else { [32, 8] };
             options.extend([[1, 2], [2, 2]].map(|block| (arrange(group, block, true), false)));
-            for count in [1, 2, 4, 8, 16] {
+            for count in [2, 4, 8, 16] {
                 options.extend([false, true].map(|tiled| (arrange([32, 4], [1, count], false), tiled)));
             }
+        }
+        if self.narrow_stores > 0.0 {
+            let rows: &[_] = if axes == 1 { &[([128, 1], 1)] } else { &[([32, 4], 1), ([32, 4], 2)] };
+            options.extend(rows.iter().map(|&(group, rows)| (arrange(group, [4, rows], false), false)));
         }
         let limit = self.plain()?.cost * (1.0 - MIN_GAIN);
         let choices = options.into_iter().filter(|&(_, tiled)| !tiled || !self.tiles.is_empty()).flat_map(

@@ -3,6 +3,8 @@
 use super::segments;
 use crate::ir::*;
 
+const MAX_NESTED_RETURNS: usize = 40;
+
 /// Gives whether this left dead code behind.
 pub fn lower(program: &mut Program) -> bool {
     let effects = Effects::of_callees(program);
@@ -19,7 +21,9 @@ pub fn lower(program: &mut Program) -> bool {
             }
             out.push(stmt);
         });
-        end_on_fault(&mut body, function, &effects, &[Stmt::Return(failed)]);
+        let leave = Stmt::Return(failed);
+        end_on_fault(&mut body, function, &effects, std::slice::from_ref(&leave));
+        flatten_returns(&mut body, function, leave);
         function.body = body;
     }
     if let Some(entry) = segments::split(program, &effects) {
@@ -28,8 +32,21 @@ pub fn lower(program: &mut Program) -> bool {
     }
     let mut body = std::mem::take(&mut program.entry.body);
     end_on_fault(&mut body, &mut program.entry, &effects, &[Stmt::Return(Vec::new())]);
+    flatten_returns(&mut body, &mut program.entry, Stmt::Return(Vec::new()));
     program.entry.body = body;
     false
+}
+
+/// Mesa turns each early return outside a loop into one more level of `if` around all that follows, and
+/// lavapipe ignores conditions from 80 levels on. Inside a loop a return becomes a `break`.
+fn flatten_returns(body: &mut Block, function: &mut Function, unreached: Stmt) {
+    let mut returns = 0;
+    walk(body, &mut |stmt| returns += usize::from(matches!(stmt, Stmt::Return(_))));
+    if returns > MAX_NESTED_RETURNS {
+        let label = function.new_label();
+        body.push(Stmt::Break(label));
+        *body = vec![Stmt::Loop { label, body: std::mem::take(body) }, unreached];
+    }
 }
 
 /// Runs `leave` after a fault in `block` or in a function that it calls.

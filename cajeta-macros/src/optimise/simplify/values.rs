@@ -5,6 +5,9 @@ use super::{Simplifier, Undo};
 use crate::ir::*;
 use crate::optimise::polynomial::{Polynomial, is_word};
 
+/// How many clamps and casts are looked through for a bound.
+const MAX_BOUND_DEPTH: u32 = 4;
+
 /// What makes two results equal. The numbers count the writes that came before a read.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Key {
@@ -157,12 +160,36 @@ impl Simplifier<'_> {
                 }
                 _ => None,
             },
+            Op::Binary(Binary::Lt, a, b) if self.is_below(a, b, MAX_BOUND_DEPTH) => Some(yes),
             Op::Binary(op, a, b) => {
                 let simpler = self.binary_identity(op, a, b, self.range(a)?, self.range(b)?);
                 simpler.or_else(|| self.by_power_of_two(op, a.value()?, b.constant()?.as_integer()))
             }
             _ => None,
         }
+    }
+
+    /// Whether `a < b` follows from how `a` was bounded, as by `x.min(b - 1)` or `x % b`.
+    fn is_below(&self, a: Operand, b: Operand, depth: u32) -> bool {
+        let (Some(left), Some(right), Some(bound)) = (self.range(a), self.range(b), b.value()) else {
+            return false;
+        };
+        let (min, max) = self.scalar(a).limits();
+        let trails = || {
+            (is_word(self.scalar(a)) && is_word(self.scalar(b))).then_some(())?;
+            let gap = self.polynomial_of(bound).plus(&self.polynomial_of(a.value()?), -1)?.as_constant()?;
+            Some(gap > 0 && right.0 - i128::from(gap) >= min && right.1 - i128::from(gap) <= max)
+        };
+        let below = |part| depth > 0 && self.is_below(part, b, depth - 1);
+        let fits = |part| self.range(part).is_some_and(|(low, high)| min <= low && high <= max);
+        left.1 < right.0
+            || match self.op_of(a) {
+                Some(Op::Binary(Binary::Min, p, q)) => below(p) || below(q),
+                Some(Op::Binary(Binary::Max, p, q) | Op::Select(_, p, q)) => below(p) && below(q),
+                Some(Op::Binary(Binary::Rem, _, divisor)) => divisor == b && right.0 > 0,
+                Some(Op::Cast(part) | Op::Bitcast(part)) if fits(part) && below(part) => true,
+                _ => trails() == Some(true),
+            }
     }
 
     /// Settles the low bits of a sum whose terms are all multiples of a power of two, such as `8 * x + 3`.
