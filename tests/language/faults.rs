@@ -109,3 +109,26 @@ fn every_kind_of_access_is_placed_on_its_own_line() {
         Ok(())
     });
 }
+
+#[test]
+fn the_last_of_a_hundred_checks_holds_too() {
+    macro_rules! kernel_with_checks {
+        ($($ten:literal)*) => {
+            #[kernel(optimize = false)]
+            fn checked(out: &mut [u32]) {
+                let i = thread_index();
+                $(
+                    out[i] += out[i] + out[i] + out[i] + out[i] + out[i] + out[i] + out[i] + out[i] + out[i] + $ten;
+                )*
+                assert!(i != 2);
+                out[i] = 0;
+            }
+        };
+    }
+    kernel_with_checks!(0 0 0 0 0 0 0 0 0 1);
+    on_every_device(|device| {
+        let fault = expect_fault(output(device, 4, |stream, out| checked::launch(stream, 4, out)));
+        assert_eq!(fault.thread.x, 2);
+        Ok(())
+    });
+}

@@ -9,3 +9,4 @@ mod levels;
 mod operations;
 mod shaders;
 mod stencils;
+mod vectors;

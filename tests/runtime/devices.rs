@@ -138,19 +138,23 @@ fn a_device_destroyed_under_busy_threads_ends_them_with_errors() {
 }
 
 #[test]
-#[ignore = "fills all of the device's memory, so it must run alone and on a real GPU"]
+#[ignore = "needs a real GPU: software Vulkan has no memory budget"]
 fn running_out_of_memory_is_an_error_and_the_device_goes_on() {
-    on([gpu()], |device| {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    descriptor.memory_budget_thresholds.for_resource_creation = Some(10);
+    let adapter =
+        pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&Default::default())).unwrap();
+    on([Some(&Device::from_adapter(&adapter).unwrap())], |device| {
         let mut held = Vec::new();
         let error = loop {
-            match KernelBuffer::<u32>::new(device, 1 << 28) {
+            match KernelBuffer::<u32>::new(device, 1 << 26) {
                 Ok(buffer) => held.push(buffer),
                 Err(error) => break error,
             }
         };
-        assert_eq!(error, Error::OutOfMemory { device: device.name().into(), bytes: 1 << 30 });
-        held.pop();
-        let mut values = KernelBuffer::new(device, 1 << 28)?;
+        assert_eq!(error, Error::OutOfMemory { device: device.name().into(), bytes: 1 << 28 });
+        held.truncate(held.len() / 2);
+        let mut values = KernelBuffer::new(device, 1 << 26)?;
         add::launch(&mut KernelStream::new(device), values.len(), 7, &mut values)?;
         assert_eq!(values.slice(values.len() - 2..).download()?, [7; 2]);
         Ok(())

@@ -5,6 +5,7 @@ use naga::{Expression, Handle, Literal, Span, Statement};
 
 use super::interface::{Globals, Word};
 use super::statements::{Exit, Frame};
+use super::vectors::Vectors;
 use crate::ir::*;
 
 pub type Expr = Handle<Expression>;
@@ -46,6 +47,7 @@ pub struct Builder<'a, 'p> {
     pub source: &'a Function,
     pub frames: Vec<Frame>,
     pub exit_flags: Map<Exit, Expr>,
+    pub vectors: Vectors,
     function: naga::Function,
     block: naga::Block,
     /// The first expression that no `Emit` covers yet.
@@ -93,6 +95,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             source,
             frames: Vec::new(),
             exit_flags: Map::default(),
+            vectors: Vectors::default(),
             function: naga::Function { name: Some(source.name.clone()), result, ..Default::default() },
             block: naga::Block::new(),
             unemitted: 0,
@@ -148,6 +151,7 @@ impl<'a, 'p> Builder<'a, 'p> {
     }
 
     pub fn push(&mut self, statement: Statement) {
+        self.vectors.forget_loads();
         self.flush();
         self.block.push(statement, Span::UNDEFINED);
     }
@@ -156,7 +160,9 @@ impl<'a, 'p> Builder<'a, 'p> {
     pub fn nested(&mut self, write: impl FnOnce(&mut Self)) -> naga::Block {
         self.flush();
         let outer = std::mem::take(&mut self.block);
+        self.vectors.forget_loads();
         write(self);
+        self.vectors.forget_loads();
         self.flush();
         std::mem::replace(&mut self.block, outer)
     }

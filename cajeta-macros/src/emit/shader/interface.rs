@@ -248,7 +248,7 @@ impl<'a> Globals<'a> {
     fn name_of(&self, word: Word) -> String {
         let axis = |axis: u8| ["x", "y", "z"][axis as usize];
         match word {
-            Word::Zero => "padding".into(),
+            Word::Zero => "zero".into(),
             Word::GridSize(at) => format!("grid_{}", axis(at)),
             Word::FirstGroup(at) => format!("first_group_{}", axis(at)),
             Word::Kernel => "kernel".into(),

@@ -4,6 +4,7 @@ use naga::{AddressSpace, AtomicFunction, Expression, GlobalVariable, Handle, Spa
 
 use super::builder::{Builder, Expr, Term, literal};
 use super::interface::{BindingKind, Globals, Resource, Word, naga_scalar};
+use super::vectors;
 use crate::ir::*;
 
 /// The elements of the WGSL array behind a memory.
@@ -11,12 +12,18 @@ use crate::ir::*;
 pub struct Storage {
     pub scalar: Scalar,
     pub atomic: bool,
+    /// Above 1, the elements are vectors.
+    pub lanes: u32,
     pub len: Option<u32>,
 }
 
 impl Storage {
+    fn of(scalar: Scalar, atomic: bool, len: Option<u32>) -> Self {
+        Self { scalar, atomic, lanes: 1, len }
+    }
+
     fn bytes(self) -> u32 {
-        naga_scalar(self.scalar).width.into()
+        u32::from(naga_scalar(self.scalar).width) * self.lanes
     }
 }
 
@@ -38,6 +45,9 @@ impl Survey {
         };
         for function in program.reached() {
             walk(&function.body, &mut |stmt| this.note(stmt, function, program, float_atomics));
+        }
+        for (&argument, storage) in &mut this.buffers {
+            storage.lanes = vectors::lanes(program, argument);
         }
         let callees = Effects::of_callees(program);
         before_barriers(&program.entry.body, &mut |stmt| {
@@ -73,10 +83,10 @@ impl Survey {
                     Stmt::Store(..) => (whole, access.narrow_bytes(scalar).is_some()),
                     _ => (whole, false),
                 };
-                let wanted = Storage { scalar: if typed { scalar } else { Scalar::U32 }, atomic, len: None };
+                let wanted = Storage::of(if typed { scalar } else { Scalar::U32 }, atomic, None);
                 let storage = self.buffers.entry(argument).or_insert(wanted);
                 if *storage != wanted {
-                    *storage = Storage { scalar: Scalar::U32, atomic: storage.atomic || atomic, len: None };
+                    *storage = Storage::of(Scalar::U32, storage.atomic || atomic, None);
                 }
             }
             _ => {}
@@ -126,6 +136,7 @@ impl Globals<'_> {
     fn element_array(&mut self, storage: Storage) -> Handle<naga::Type> {
         let element = match storage.atomic {
             true => self.ty(TypeInner::Atomic(naga_scalar(storage.scalar))),
+            false if storage.lanes > 1 => self.vector(storage.scalar, storage.lanes as usize),
             false => self.scalar(storage.scalar),
         };
         self.array(element, storage.bytes(), storage.len)
@@ -151,17 +162,17 @@ impl Globals<'_> {
                 (self.bind(kind, resource, |this| this.element_array(storage)).0, storage)
             }
             Space::Private { scalar, len } => {
-                declare(self, AddressSpace::Private, Storage { scalar, atomic: false, len: Some(len) })
+                declare(self, AddressSpace::Private, Storage::of(scalar, false, Some(len)))
             }
             Space::Shared { scalar, len, atomic } => {
                 let bytes = if scalar == Scalar::Bool { 4 } else { scalar.bits() / 8 };
                 self.take_shared(len.max(1).saturating_mul(bytes));
                 let scalar = if atomic && scalar == Scalar::F32 { Scalar::U32 } else { scalar };
-                declare(self, AddressSpace::WorkGroup, Storage { scalar, atomic, len: Some(len) })
+                declare(self, AddressSpace::WorkGroup, Storage::of(scalar, atomic, Some(len)))
             }
             Space::Constant(ref table) => {
                 let (scalar, literals) = table_literals(table);
-                let storage = Storage { scalar, atomic: false, len: Some(literals.len() as u32) };
+                let storage = Storage::of(scalar, false, Some(literals.len() as u32));
                 let (global, _) = declare(self, AddressSpace::Private, storage);
                 let ty = self.module.global_variables[global].ty;
                 let mut append =
@@ -237,7 +248,7 @@ impl Builder<'_, '_> {
     fn element(&mut self, base: Expr, mut index: Term, len: Option<u32>) -> Expr {
         // A failed check comes first, but WGSL refuses a constant index past the end even there.
         if let Term::Constant(constant) = index
-            && constant.bits >= len.unwrap_or(1 << 28).into()
+            && constant.bits >= len.unwrap_or(1 << 26).into()
         {
             index = self.hide(constant);
         }
@@ -259,6 +270,10 @@ impl Builder<'_, '_> {
             this.load(pointer, place.storage.scalar)
         };
         match place.field {
+            None if place.storage.lanes > 1 => {
+                let lane = self.read_lane(access, &place);
+                self.bitcast(lane, scalar)
+            }
             None if place.storage.scalar == scalar => element(self, 0),
             None => self.join_words(scalar, element),
             Some((first, bits)) => {
@@ -291,6 +306,10 @@ impl Builder<'_, '_> {
 
     pub fn write(&mut self, access: Access, value: Term) {
         let place = self.place(access, value.scalar());
+        if place.storage.lanes > 1 {
+            let lane = self.bitcast(value, place.storage.scalar);
+            return self.write_lane(access, &place, lane);
+        }
         let typed = place.field.is_none() && place.storage.scalar == value.scalar();
         let elements = if typed { vec![value] } else { self.split_words(value) };
         for (ahead, element) in (0..).zip(elements) {

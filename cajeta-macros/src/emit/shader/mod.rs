@@ -7,6 +7,7 @@ mod memory;
 mod ops;
 mod statements;
 mod textures;
+mod vectors;
 
 use std::error::Error;
 

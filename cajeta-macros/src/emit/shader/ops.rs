@@ -10,6 +10,11 @@ impl Builder<'_, '_> {
     pub fn op(&mut self, op: &Op, result: Scalar) -> Term {
         match *op {
             Op::Unary(op, a) => self.unary(op, self.term(a)),
+            Op::Binary(op @ (Binary::Lt | Binary::Le | Binary::Min), a, b)
+                if self.term(a).scalar().is_float() =>
+            {
+                self.order_floats(op, self.term(a), self.term(b))
+            }
             Op::Binary(op, a, b) => self.binary(op, self.term(a), self.term(b)),
             Op::MulAdd(a, b, c) => self.mul_add([a, b, c].map(|operand| self.term(operand))),
             Op::Select(condition, a, b) => self.select(self.term(condition), self.term(a), self.term(b)),
@@ -28,6 +33,28 @@ impl Builder<'_, '_> {
                 let init = self.leaf(Expression::Override(constant));
                 let pointer = self.local(Some("specialised"), Scalar::U32, Some(init));
                 self.load(pointer, Scalar::U32)
+            }
+        }
+    }
+
+    /// Drivers turn a choice on `a < b` into `min` or `max`, and a `min` with a constant inside a `max` into
+    /// a clamp. Each changes what becomes of NaN. A zero that they cannot see keeps them from the pattern.
+    fn order_floats(&mut self, op: Binary, a: Term, b: Term) -> Term {
+        let never = |this: &mut Self| {
+            let zero = this.parameter(Word::Zero);
+            this.binary(Binary::Ne, zero, 0u32)
+        };
+        match (op, a, b) {
+            (_, Term::Constant(_), Term::Constant(_))
+            | (Binary::Min, Term::Computed(..), Term::Computed(..)) => self.binary(op, a, b),
+            (Binary::Min, Term::Constant(bound), other) | (Binary::Min, other, Term::Constant(bound)) => {
+                let never = never(self);
+                let bound = self.select(never, Constant::float(bound.scalar, -bound.as_float()), bound);
+                self.binary(op, other, bound)
+            }
+            _ => {
+                let (holds, never) = (self.binary(op, a, b), never(self));
+                self.binary(Binary::Xor, holds, never)
             }
         }
     }
