@@ -111,24 +111,27 @@ fn every_kind_of_access_is_placed_on_its_own_line() {
 }
 
 #[test]
-fn the_last_of_a_hundred_checks_holds_too() {
+fn a_branch_after_a_hundred_checks_is_taken_by_its_own_threads() {
     macro_rules! kernel_with_checks {
         ($($ten:literal)*) => {
             #[kernel(optimize = false)]
-            fn checked(out: &mut [u32]) {
-                let i = thread_index();
+            fn checked(xs: &[u32], out: &mut [u32]) {
+                let (i, mut sum) = (thread_index(), 0);
                 $(
-                    out[i] += out[i] + out[i] + out[i] + out[i] + out[i] + out[i] + out[i] + out[i] + out[i] + $ten;
+                    let at = i + $ten;
+                    sum += xs[at] + xs[at + 1] + xs[at + 2] + xs[at + 3] + xs[at + 4];
+                    sum += xs[at + 5] + xs[at + 6] + xs[at + 7] + xs[at + 8] + xs[at + 9];
                 )*
-                assert!(i != 2);
-                out[i] = 0;
+                if i == 2 {
+                    out[i] = sum;
+                }
             }
         };
     }
-    kernel_with_checks!(0 0 0 0 0 0 0 0 0 1);
+    kernel_with_checks!(0 10 20 30 40 50 60 70 80 90);
     on_every_device(|device| {
-        let fault = expect_fault(output(device, 4, |stream, out| checked::launch(stream, 4, out)));
-        assert_eq!(fault.thread.x, 2);
+        let xs = KernelBuffer::from_slice(device, &[1; 103])?;
+        assert_eq!(output(device, 4, |stream, out| checked::launch(stream, 4, &xs, out))?, [0, 0, 100, 0]);
         Ok(())
     });
 }

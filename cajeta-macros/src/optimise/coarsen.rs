@@ -13,7 +13,6 @@ pub struct Arrangement {
     pub block: [u32; 2],
     /// Whether those lie a group's width apart, and not side by side.
     pub spread: bool,
-    pub planar: bool,
 }
 
 impl Arrangement {

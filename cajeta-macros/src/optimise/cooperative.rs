@@ -4,6 +4,7 @@
 //! so that more reads are under way at once, and what they all read from shared memory is read once.
 
 use super::coarsen::{self, Arrangement};
+use super::cost::times_run;
 use super::fast_path::FastPath;
 use super::{MIN_GPU_THREADS, Schedule, clean_entry};
 use crate::ir::*;
@@ -11,7 +12,9 @@ use crate::ir::*;
 const MAX_COPIES: u32 = 4;
 /// Devices run a limited number of groups at once, so smaller ones would leave them partly idle.
 const MIN_LANES: u32 = 64;
-/// So would more shared memory than this for each GPU thread.
+/// A group this small is one subgroup on most devices, whose barriers cost nothing.
+const SUBGROUP: u32 = 32;
+/// More shared memory than this for each GPU thread leaves a device partly idle.
 const MAX_SHARED_BYTES_PER_LANE: u32 = 256;
 /// Of all copies together, as a stand-in for registers.
 const MAX_VARIABLES: usize = 48;
@@ -100,13 +103,19 @@ fn arrange(fast: &Program, as_written: &[Stmt], group: [u32; 3]) -> Option<Arran
 
     let variables = assigned(&fast.entry.body).into_iter().collect::<Set<_>>().len();
     let code: usize = bodies.into_iter().map(size).sum();
-    let min_lanes = MIN_LANES.max(shared_bytes / MAX_SHARED_BYTES_PER_LANE);
-    let mut arrangement =
-        Arrangement { group: [group[0], group[1]], block: [1, 1], spread: true, planar: true };
+    let reads_buffer = |stmt: &Stmt| matches!(stmt, Stmt::Let(_, Op::Load(access)) if matches!(fast.space(access.memory), Space::Buffer { .. }));
+    let reads = |stmt: &Stmt| reads_buffer(stmt) || matches!(stmt, Stmt::ReadTexel { .. });
+    let mostly_waits =
+        times_run(as_written, &|stmt| matches!(stmt, Stmt::Barrier)) >= times_run(as_written, &reads);
+    let (min_lanes, max_copies) =
+        if mostly_waits { (SUBGROUP, 2 * MAX_COPIES) } else { (MIN_LANES, MAX_COPIES) };
+    let min_lanes = min_lanes.max(shared_bytes / MAX_SHARED_BYTES_PER_LANE);
+    let mut arrangement = Arrangement { group: [group[0], group[1]], block: [1, 1], spread: true };
     for axis in [1, 0] {
         while arrangement.group[axis].is_multiple_of(2)
             && arrangement.lanes() * group[2] >= 2 * min_lanes
-            && let copies @ ..=MAX_COPIES = 2 * arrangement.copies()
+            && let copies = 2 * arrangement.copies()
+            && copies <= max_copies
             && variables * copies as usize <= MAX_VARIABLES
             && code * copies as usize <= MAX_CODE
         {

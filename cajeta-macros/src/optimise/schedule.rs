@@ -23,7 +23,7 @@ pub fn coarsened(plain: &Program, axes: usize) -> Result<(Schedule, String), Str
     let mut used = Set::default();
     walk(&entry.body, &mut |stmt| stmt.operands(&mut |operand| used.extend(operand.value())));
     let tiles = tile::candidates(entry, program, symbols, guard, &used);
-    let model = Model::new(program, symbols, &tiles, &used);
+    let model = Model::new(&plain.entry, &fast, &tiles, &used);
     let before = model.plain().ok_or("its cost is unknown")?;
     let choice =
         model.best(axes).ok_or("no arrangement is estimated to be faster within the cap on code size")?;

@@ -132,12 +132,7 @@ impl Tile {
         let memory =
             program.new_memory("tile", Space::Shared { scalar, len: texels * channels, atomic: false });
         let slot = |code: &mut Code, texel: Operand, channel: u32| {
-            let index = if arrangement.planar {
-                code.binary(Binary::Add, texel, channel * texels)
-            } else {
-                code.scale_add(texel, channels, channel)
-            };
-            Access::element(memory, index)
+            Access::element(memory, code.binary(Binary::Add, texel, channel * texels))
         };
 
         let words = program.new_memory("size", Space::Words { argument: self.argument });
