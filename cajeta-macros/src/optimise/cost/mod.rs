@@ -20,6 +20,8 @@ const FETCH: f32 = 30.0;
 const WORD: f32 = 4.0;
 /// A store of less than a word takes two atomic steps, unless those of four neighbours are joined.
 const NARROW_STORE: f32 = 60.0;
+/// For each of the user's threads in a group that is taller than wide, whose writes are scattered.
+const SCATTERED: f32 = 70.0;
 /// Starting a GPU thread and waiting for its first read.
 const THREAD: f32 = 60.0;
 /// For each statement that the fast path saves. The driver would have folded some of them too.
@@ -116,7 +118,9 @@ impl<'a> Model<'a> {
         let units = [instructions, fetches * FETCH, words * WORD];
         let busy = 0.75 * units.into_iter().fold(0.0, f32::max) + 0.25 * units.into_iter().sum::<f32>();
         // More threads in one need more registers.
-        let cost = (busy + THREAD) / copies * (1.0 + 0.0006 * copies * copies);
+        let crowding = 1.0 + 0.0006 * copies * copies;
+        let scattered = if arrangement.group[0] < arrangement.group[1] { SCATTERED } else { 0.0 };
+        let cost = (busy + THREAD) / copies * crowding + scattered;
         Some(Choice { arrangement, tiles, rolls, cost, reads: reads / copies })
     }
 
