@@ -15,7 +15,7 @@
 //! let mut values = KernelBuffer::from_slice(&device, &[1.0, 2.0, 3.0])?;
 //! square::launch(&mut KernelStream::new(&device), 3, &mut values)?;
 //! assert_eq!(values.download()?, [1.0, 4.0, 9.0]);
-//! # cajeta::Result::Ok(())
+//! # Ok::<_, cajeta::Error>(())
 //! ```
 //!
 //! | For | See |

@@ -184,6 +184,10 @@ impl<T> [T] {
     pub fn iter(&self) -> Iterator<&T> {}
     #[intrinsic]
     pub fn iter_mut(&mut self) -> Iterator<&mut T> {}
+    #[intrinsic]
+    pub fn chunks(&self, size: usize) -> Iterator<&[T]> {}
+    #[intrinsic]
+    pub fn windows(&self, size: usize) -> Iterator<&[T]> {}
 
     pub fn is_empty(&self) -> bool {
         self.len() == 0

@@ -302,6 +302,14 @@ rows! {
         for _ in (n..3).rev() { results[3] += 1; }
         results
     } == [840, 19, 52, 0];
+    chunks_and_windows(n: u32 = 2, a: [u32; 5] = [1, 2, 3, 4, 5]) -> [u32; 4] {
+        let mut results = [0; 4];
+        for chunk in a.chunks(n as usize) { results[0] = results[0] * 100 + chunk[0] * 10 + chunk.len() as u32; }
+        for (at, pair) in a[1..].windows(n as usize).rev().enumerate() { results[1] += at as u32 * pair[0] * pair[1]; }
+        for _ in a[..1].windows(n as usize) { results[2] += 1; }
+        for _ in a[5..].chunks(n as usize) { results[3] += 1; }
+        results
+    } == [123_251, 24, 0, 0];
     generated_arrays(n: u32 = 3) -> [u32; 2] {
         let short: [u32; 3] = std::array::from_fn(|i| i as u32 * n);
         let long: [u32; 100] = std::array::from_fn(|i| i as u32 + n);

@@ -29,6 +29,8 @@ faults! {
     index(z, out) { out[12 - 3 * z as usize] } => "index out of bounds: the len is 10 but the index is 12";
     array_index(z, out) { [1, 2][2 - z as usize] } => "index out of bounds: the len is 2 but the index is 2";
     range(z, out) { out[..11 - z as usize].len() as i32 } => "range end index 11 out of range for slice of length 10";
+    empty_chunks(z, out) { for _ in [1, 2].chunks(z as usize) {} 0 } => "chunk size must be non-zero";
+    empty_windows(z, out) { for _ in [1, 2].windows(z as usize) {} 0 } => "window size must be non-zero";
     division_by_zero(z, out) { 7 / z } => "attempt to divide by zero";
     remainder_by_zero(z, out) { 7 % z } => "attempt to calculate the remainder with a divisor of zero";
     division_overflow(z, out) { (i32::MIN + z) / (z + z - 1) } => "attempt to divide with overflow";

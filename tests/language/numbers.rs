@@ -43,6 +43,12 @@ families! {
     signed_longs i64, unsigned_longs u64;
 }
 
+// Drivers take these for a multiplication that reports overflow, which NVIDIA's cannot compile.
+agrees!(tests_for_overflow(a, b: u32 = [0, 1, 3, 65_536, 70_000, u32::MAX]) -> u32, equal, [
+    (a | 1).wrapping_mul(b) / (a | 1) == b, u32::MAX / (a | 1) < b, a as u64 * b as u64 > u32::MAX as u64,
+    b.wrapping_mul(3) / 3 != b, a.saturating_mul(i32::MAX as u32),
+]);
+
 const EDGES: [f32; 14] = [
     0.0,
     -0.0,

@@ -97,6 +97,17 @@ fn dropped_streams_and_small_uploads_hold_memory_flat() {
 }
 
 #[test]
+fn buffers_that_are_dropped_unused_do_not_pile_up() {
+    on([open_gpu(|_| {}).as_ref()], |device| {
+        for _ in 0..40 {
+            KernelBuffer::<u32>::new(device, 8 << 20)?;
+            assert!(device_bytes(device) < 400 << 20, "{} bytes are held", device_bytes(device));
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn a_dropped_resource_is_freed_by_the_next_sync() {
     #[kernel]
     fn touch(texture: &Texture2D, sampler: &Sampler, image: &mut Image2D<R32Float>, values: &mut [f32]) {

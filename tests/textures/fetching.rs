@@ -174,6 +174,7 @@ fn kernel_and_host_know_the_sizes() {
             [flat.width(), flat.height(), flat.levels(), deep.depth(), array.layers()],
             [8, 7, 4, 4, 6]
         );
+        assert_eq!((flat.size(), deep.size().z), (uvec2(8, 7), 4));
         assert_eq!(row.format(), TextureFormat::R32Sint);
         assert_eq!(format!("{flat:?}"), "Texture2D { size: 8x7, format: R8Sint, levels: 4 }");
     });

@@ -243,6 +243,9 @@ impl Checker<'_> {
             Some((item, _)) if !item.unit.is_library() => {
                 format!("put `{}` and its `impl` together in a `#[device] mod`", item.name)
             }
+            _ if name == "map" => {
+                "device code takes no function as a value: apply it to each part, or `match`".to_owned()
+            }
             _ => "write it as a `#[device]` function".to_owned(),
         };
         self.error(id, with_help(format!("`{ty}` has no `{name}` in device code"), help))

@@ -29,7 +29,10 @@ pub fn broken_answer(message: &str) -> TokenStream {
 }
 
 fn not_device_code(name: &str) -> String {
-    let help = format!("put `#[device]` on `{name}`, or on the inline module that holds it");
+    let mut help = format!("put `#[device]` on `{name}`, or on the inline module that holds it");
+    if super::may_be_a_variant(name) {
+        help += &format!("; if it is a variant, write `ItsEnum::{name}`");
+    }
     with_help(format!("`{name}` is not device code"), help)
 }
 

@@ -145,13 +145,25 @@ pub fn ask(paths: &[&syn::Path], state: &TokenStream, scope: Scope, krate: &Toke
 fn demand_an_answer(names: &[&Ident], suffix: &str) -> (TokenStream, TokenStream) {
     let list: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
     let message = format!("this uses {}, which must be device code", list.join(" and "));
-    let span = Span::call_site().located_at(names.first().map_or_else(Span::call_site, |name| name.span()));
+    // Which of several it is cannot be told from here.
+    let (span, label) = match names {
+        [name] => (
+            Span::call_site().located_at(name.span()),
+            "put `#[device]` on it, or on the inline module that holds it",
+        ),
+        _ => (Span::call_site(), "one of them lacks `#[device]`; another error points at it"),
+    };
+    let on_variants = names
+        .iter()
+        .any(|name| super::may_be_a_variant(&name.to_string()))
+        .then(|| quote!(note = "a variant is written with its enum, as in `Mode::Fast`"));
     let answered = format_ident!("DeviceCode{suffix}", span = span);
     let demand = quote_spanned! {span=>
         #[diagnostic::on_unimplemented(
             message = #message,
-            label = "put `#[device]` on it, or on the inline module that holds it",
-            note = "if it has that, it has an error of its own or calls back here, and a GPU cannot recurse"
+            label = #label,
+            note = "if it has that, it has an error of its own or calls back here, and a GPU cannot recurse",
+            #on_variants
         )]
         trait #answered {
             const LINKED: () = ();

@@ -76,6 +76,10 @@ fn tail(file: &str) -> Vec<&str> {
     file.rsplit(['/', '\\']).take(3).collect()
 }
 
+fn may_be_a_variant(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && (name.len() == 1 || name.contains(char::is_lowercase))
+}
+
 /// One item, or one function, of a linked unit.
 pub struct Handle<T> {
     pub unit: Rc<Linked>,

@@ -18,6 +18,12 @@ enum Items {
         of: Tree,
         by_reference: bool,
     },
+    /// Up to `size` elements from `position * step` on.
+    Slices {
+        of: Tree,
+        step: Operand,
+        size: Operand,
+    },
     /// The item at `position * step + skipped`.
     Strided {
         inner: Box<Items>,
@@ -130,6 +136,20 @@ impl Lowerer {
         Sequence { any, last, items: Items::Elements { of, by_reference } }
     }
 
+    fn slices(&mut self, id: NodeId, of: Tree, size: Operand, overlap: bool) -> Flow<Sequence> {
+        let holds_any = self.binary(Binary::Ne, size, 0u32);
+        let message = if overlap { "window size must be non-zero" } else { "chunk size must be non-zero" };
+        self.check(id, holds_any, message, &[])?;
+        let (len, one) = (self.len(&of), Operand::from(1u32));
+        let (step, shortest) = if overlap { (one, size) } else { (size, one) };
+        let (any, spare) = (self.binary(Binary::Le, shortest, len), self.binary(Binary::Sub, len, shortest));
+        Ok(Sequence {
+            any,
+            last: self.binary(Binary::Div, spare, step),
+            items: Items::Slices { of, step, size },
+        })
+    }
+
     fn adapted(&mut self, id: NodeId, name: &str, arguments: &[Expr]) -> Flow<Sequence> {
         let user_method = self.typed().callee(id).is_some_and(|callee| !callee.is_intrinsic());
         if user_method {
@@ -139,6 +159,10 @@ impl Lowerer {
             let place = self.place(&arguments[0])?;
             let place = if name == "iter" { place } else { self.writable(&arguments[0], place)? };
             return Ok(self.elements(place, true));
+        }
+        if let ("chunks" | "windows", [whole, size]) = (name, arguments) {
+            let (of, size) = (self.place(whole)?.peeled(), self.operand(size)?);
+            return self.slices(id, of, size, name == "windows");
         }
         let Sequence { mut any, mut last, items } = self.sequence(&arguments[0])?;
         let (inner, width) = (Box::new(items), self.scalar_type(last));
@@ -197,6 +221,13 @@ impl Lowerer {
                 let index = like(0u32.into());
                 let element = self.element(of, index);
                 if *by_reference { Ok(element.reference()) } else { self.load(id, &element) }
+            }
+            Items::Slices { of, step, size } => {
+                let position = like(*step);
+                let (start, len) = (self.binary(Binary::Mul, position, *step), self.len(of));
+                let rest = self.binary(Binary::Sub, len, start);
+                let len = self.binary(Binary::Min, rest, *size);
+                Ok(Tree::Slice { whole: Box::new(of.clone()), start, len }.reference())
             }
             Items::Strided { inner, step, skipped } => {
                 let position = like(*step);

@@ -117,6 +117,9 @@ struct Parser<'a> {
     depth: u32,
 }
 
+/// Stands in scope for a glob import, which has been refused. Any name after it may be one of its own.
+const GLOB: &str = "*";
+
 #[derive(Clone)]
 enum Name {
     Local(LocalId),

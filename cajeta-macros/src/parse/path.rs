@@ -3,7 +3,7 @@
 use syn::spanned::Spanned;
 
 use super::ast::{NodeId, Path, Reference, Root, Type, TypeKind};
-use super::{Dialect, Name, Parser, Primitive, name_of};
+use super::{Dialect, GLOB, Name, Parser, Primitive, name_of};
 use crate::diagnostic::Diagnostic;
 
 const HEAP_TYPES: [&str; 11] =
@@ -90,7 +90,8 @@ impl Parser<'_> {
                 return Root::Item(item);
             }
         }
-        if self.refuses_std_type(&path.segments[names.len() - 1].ident, names) {
+        if self.refuses_std_type(&path.segments[names.len() - 1].ident, names) || self.lookup(GLOB).is_some()
+        {
             return Root::Invalid;
         }
         if let Some(known) = self.unit.references.iter().position(|known| known.segments == names) {

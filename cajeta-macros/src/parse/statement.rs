@@ -5,7 +5,7 @@ use syn::spanned::Spanned;
 
 use super::ast::{Declaration, Expr, ExprKind, Pattern, PatternKind, Selector, Shape, Statement};
 use super::pattern::Refutable;
-use super::{Name, Parser, name_of};
+use super::{GLOB, Name, Parser, name_of};
 use crate::diagnostic::with_help;
 
 pub fn is_shared(attribute: &syn::Attribute) -> bool {
@@ -52,7 +52,7 @@ impl Parser<'_> {
                 syn::Stmt::Item(item) => {
                     self.unsupported(
                         item.span(),
-                        "items inside a body",
+                        "items inside a body, other than `const` and `use`",
                         "move it out and mark it `#[device]`",
                     );
                     if let syn::Item::Fn(syn::ItemFn { sig: syn::Signature { ident, .. }, .. })
@@ -81,6 +81,7 @@ impl Parser<'_> {
                 return group.items.iter().for_each(|tree| self.import(path.clone(), tree));
             }
             syn::UseTree::Glob(glob) => {
+                self.names.push((GLOB.to_owned(), Name::Import(path)));
                 return self.unsupported(
                     glob.span(),
                     "a glob import inside a body",

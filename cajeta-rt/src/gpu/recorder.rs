@@ -163,9 +163,12 @@ impl Gpu {
 
     /// Waits for all work issued so far.
     pub async fn finish(&self, wait: Wait) -> Result<()> {
-        self.dropped_bytes.store(0, Relaxed);
         let last = {
             let mut recorder = self.recorder()?;
+            if self.dropped_bytes.swap(0, Relaxed) > 0 {
+                // wgpu holds a new buffer until the next submission, even if nothing has used it.
+                recorder.batch.encoder(&self.device);
+            }
             self.submit(&mut recorder)?;
             recorder.in_flight.back().map(|batch| batch.done.clone())
         };

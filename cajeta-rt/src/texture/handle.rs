@@ -4,6 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use glam::{UVec2, UVec3};
 use pollster::block_on;
 
 use super::cpu::View;
@@ -85,7 +86,19 @@ constructors! {
     Cube: side;
 }
 
+impl<T: Texel> Texture2D<T> {
+    /// The size of level 0, which also serves as a grid.
+    pub fn size(&self) -> UVec2 {
+        UVec2::new(self.width(), self.height())
+    }
+}
+
 impl<T: Texel> Texture3D<T> {
+    /// The size of level 0, which also serves as a grid.
+    pub fn size(&self) -> UVec3 {
+        self.storage.description.size.into()
+    }
+
     /// The depth of level 0.
     pub fn depth(&self) -> u32 {
         self.storage.description.size[2]

@@ -15,7 +15,10 @@ impl Builder<'_, '_> {
             {
                 self.order_floats(op, self.term(a), self.term(b))
             }
-            Op::Binary(op, a, b) => self.binary(op, self.term(a), self.term(b)),
+            Op::Binary(op, a, b) => {
+                let value = self.binary(op, self.term(a), self.term(b));
+                self.hide_overflow_tests(op, self.term(b), value)
+            }
             Op::MulAdd(a, b, c) => self.mul_add([a, b, c].map(|operand| self.term(operand))),
             Op::Select(condition, a, b) => self.select(self.term(condition), self.term(a), self.term(b)),
             Op::Cast(a) => self.cast(self.term(a), result),
@@ -57,6 +60,23 @@ impl Builder<'_, '_> {
                 self.binary(Binary::Xor, holds, never)
             }
         }
+    }
+
+    /// LLVM takes `a * b / a == b`, `MAX / a < b` and a test of a widened product for a multiplication
+    /// that reports overflow. NVIDIA's driver cannot compile that, and wgpu then gives up the device.
+    fn hide_overflow_tests(&mut self, op: Binary, b: Term, value: Term) -> Term {
+        let is_shift = b.constant().is_some_and(|b| b.bits.is_power_of_two());
+        let may_test = match op {
+            Binary::Div => value.scalar().is_integer(),
+            Binary::Mul => matches!(value.scalar(), Scalar::U64 | Scalar::I64),
+            _ => false,
+        };
+        if !may_test || is_shift || value.constant().is_some() {
+            return value;
+        }
+        let zero = self.parameter(Word::Zero);
+        let zero = self.cast(zero, value.scalar());
+        self.binary(Binary::Xor, value, zero)
     }
 
     fn builtin(&mut self, builtin: Builtin) -> Term {
