@@ -11,6 +11,6 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       # The minimum version, and the one whose wording the compile-fail cases hold.
-      - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
+      - run: rustup toolchain install 1.100 --profile default && rustup default 1.100
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run

@@ -1,5 +1,6 @@
 //! Choosing devices, using several, losing one, and timing on one.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::Command;
 
 use cajeta::prelude::*;
@@ -130,7 +131,8 @@ fn a_device_destroyed_under_busy_threads_ends_them_with_errors() {
         std::thread::scope(|scope| {
             let threads: Vec<_> = (0..4).map(|_| scope.spawn(work)).collect();
             started.wait();
-            device.raw().unwrap().destroy();
+            // wgpu refuses, by a panic, while any thread is inside mapped memory.
+            while catch_unwind(AssertUnwindSafe(|| device.raw().unwrap().destroy())).is_err() {}
             threads.into_iter().for_each(|thread| assert_refused(thread.join().unwrap(), &["is lost"]));
         });
         Ok(())

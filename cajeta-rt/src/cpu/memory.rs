@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::ptr::{self, NonNull};
 use std::sync::Arc;
 
-use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
+use parking_lot::{RecursiveRwLock, RecursiveRwLockReadGuard, RecursiveRwLockWriteGuard};
 use rayon::prelude::*;
 
 use crate::Element;
@@ -22,7 +22,7 @@ pub(crate) struct Memory {
     layout: Layout,
     element: TypeId,
     /// Held during every access. Borrows keep most apart, but a linear texture reads without one.
-    lock: RwLock<()>,
+    lock: RecursiveRwLock<()>,
 }
 
 // SAFETY: it owns its elements, which are `Send + Sync`, and `lock` guards them.
@@ -39,7 +39,7 @@ impl Memory {
             // SAFETY: the size is not zero.
             _ => NonNull::new(unsafe { alloc::alloc_zeroed(layout) })?,
         };
-        Some(Self { start, layout, element: TypeId::of::<T>(), lock: RwLock::new(()) })
+        Some(Self { start, layout, element: TypeId::of::<T>(), lock: RecursiveRwLock::new(()) })
     }
 
     fn bytes(&self, range: Range<usize>) -> *mut [MaybeUninit<u8>] {
@@ -101,8 +101,8 @@ fn copy(from: &[MaybeUninit<u8>], to: &mut [MaybeUninit<u8>]) {
 /// The locks of several memories.
 #[derive(Default)]
 pub(super) struct Locks<'a> {
-    reads: Vec<RwLockReadGuard<'a, ()>>,
-    writes: Vec<RwLockWriteGuard<'a, ()>>,
+    reads: Vec<RecursiveRwLockReadGuard<'a, ()>>,
+    writes: Vec<RecursiveRwLockWriteGuard<'a, ()>>,
 }
 
 impl<'a> Locks<'a> {
@@ -114,7 +114,7 @@ impl<'a> Locks<'a> {
         for (memory, written) in memories {
             match written {
                 true => locks.writes.push(memory.lock.write()),
-                false => locks.reads.push(memory.lock.read_recursive()),
+                false => locks.reads.push(memory.lock.read()),
             }
         }
         locks

@@ -1,6 +1,7 @@
 //! Bind groups kept between launches, for as long as all their resources live.
 
-use super::FastMap;
+use rustc_hash::FxHashMap;
+
 use crate::resource::Id;
 
 /// Dropping a resource looks through every entry, so there are no more than this.
@@ -8,7 +9,7 @@ const MOST_ENTRIES: usize = 2048;
 
 /// A key is the ids of the pipeline and of all that is bound.
 #[derive(Default)]
-pub(super) struct BindGroups(FastMap<Box<[Id]>, wgpu::BindGroup>);
+pub(super) struct BindGroups(FxHashMap<Box<[Id]>, wgpu::BindGroup>);
 
 impl BindGroups {
     pub fn get(&self, key: &[Id]) -> Option<wgpu::BindGroup> {

@@ -71,7 +71,7 @@ impl Gpu {
         pipeline: &Pipeline,
         record: Option<&FaultRecord>,
     ) -> Result<wgpu::BindGroup> {
-        let mut key: SmallVec<[Id; 10]> =
+        let mut key: SmallVec<Id, 10> =
             call.resources.iter().map(|argument| argument.bound.resource.id()).collect();
         key.push(pipeline.id);
         key.extend(record.map(|record| record.id));
@@ -116,7 +116,7 @@ impl Gpu {
         let Dispatch { call, plan: Plan { variant, groups }, pipeline, bind_group } = dispatch;
         let words =
             variant.layout.parameters.iter().map(|&word| value_of(word, call, pipeline.number, first_group));
-        let words: SmallVec<[u32; 64]> = words.collect();
+        let words: SmallVec<u32, 64> = words.collect();
         let parameters: &[u8] = bytemuck::cast_slice(&words);
 
         let mut guard = self.recorder()?;

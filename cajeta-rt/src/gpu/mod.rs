@@ -11,15 +11,12 @@ mod timestamps;
 mod transfer;
 mod wait;
 
-use std::collections::HashMap;
 use std::fmt;
-use std::hash::BuildHasherDefault;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use pollster::block_on;
-use rustc_hash::FxHasher;
 
 use crate::profile::Profiler;
 use crate::resource::Id;
@@ -28,9 +25,6 @@ pub(crate) use fault_record::FaultRecord;
 pub(crate) use splice::BufferRange;
 pub(crate) use staging::Readback;
 pub(crate) use wait::Wait;
-
-/// For the lookups of every launch, whose keys are never an outsider's.
-type FastMap<K, V> = HashMap<K, V, BuildHasherDefault<FxHasher>>;
 
 /// Dropped resources live until their launches end. Past this many bytes of them, an allocation waits for that.
 const MOST_DROPPED_BYTES: u64 = 256 << 20;

@@ -3,22 +3,23 @@
 use std::ptr;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wgpu::BindingType;
 
-use super::{FastMap, Gpu};
+use super::Gpu;
 use crate::kernel::Variant;
 use crate::launch::check_workgroup;
 use crate::resource::{Id, next_id};
 use crate::{BindingKind, Error, FaultSite, Result};
 
 /// The values of a variant's pipeline constants.
-pub(super) type Constants = SmallVec<[u32; 16]>;
+pub(super) type Constants = SmallVec<u32, 16>;
 
 #[derive(Default)]
 pub(super) struct Pipelines {
     /// By the variant's address.
-    by_variant: FastMap<(usize, Constants), Arc<Pipeline>>,
+    by_variant: FxHashMap<(usize, Constants), Arc<Pipeline>>,
     /// The kernel and variant of each pipeline, by its number.
     numbered: Vec<(&'static str, &'static Variant)>,
 }

@@ -31,7 +31,7 @@ pub(crate) struct Call<'a> {
     pub resources: Vec<Argument<'a>>,
     words: Words,
     /// Where each parameter's words start.
-    starts: SmallVec<[usize; 16]>,
+    starts: SmallVec<usize, 16>,
 }
 
 impl Call<'_> {

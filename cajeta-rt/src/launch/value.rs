@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 /// The words of a launch's arguments, as [`Word::Argument`](crate::Word::Argument) describes them.
 pub struct Words {
-    pub(crate) words: SmallVec<[u32; 64]>,
+    pub(crate) words: SmallVec<u32, 64>,
     /// A `usize` or `isize` that does not fit a word.
     pub(crate) misfit: Option<i128>,
 }

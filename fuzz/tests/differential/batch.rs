@@ -1,6 +1,6 @@
 //! Compiles many kernels as one program, and runs it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -22,15 +22,18 @@ pub fn libraries() -> Vec<String> {
     let cargo = Command::new(env!("CARGO")).args(arguments).output().expect("cargo");
     assert!(cargo.status.success(), "{}", String::from_utf8_lossy(&cargo.stderr));
     let artifacts: Vec<_> = json_lines(&cargo.stdout).collect();
-    let find = |name| {
-        let artifact = artifacts.iter().find(|artifact| artifact["target"]["name"] == name);
-        let path = Path::new(artifact.and_then(|it| it["filenames"][0].as_str()).expect("a library"));
-        [
-            format!("--extern={name}={}", path.display()),
-            format!("-Ldependency={}", path.with_file_name("").display()),
-        ]
+    let files = |artifact: &Value| {
+        let names = artifact["filenames"].as_array().into_iter().flatten();
+        names.filter_map(|name| name.as_str().map(PathBuf::from)).collect::<Vec<_>>()
     };
-    ["cajeta", "cajeta_fuzz"].into_iter().flat_map(find).collect()
+    let named = ["cajeta", "cajeta_fuzz"].into_iter().flat_map(|name| {
+        let artifact = artifacts.iter().find(|artifact| artifact["target"]["name"] == name);
+        let files = files(artifact.expect("a library"));
+        files.into_iter().map(move |file| format!("--extern={name}={}", file.display()))
+    });
+    // Each crate has a folder of its own.
+    let folders: BTreeSet<_> = artifacts.iter().flat_map(files).map(|file| file.with_file_name("")).collect();
+    named.chain(folders.iter().map(|folder| format!("-Ldependency={}", folder.display()))).collect()
 }
 
 pub struct Batch {

@@ -74,7 +74,9 @@ impl Builder<'_, '_> {
         if !may_test || is_shift || value.constant().is_some() {
             return value;
         }
+        // By way of a signed word, so that the upper half of a wide zero is unknown too.
         let zero = self.parameter(Word::Zero);
+        let zero = self.bitcast(zero, Scalar::I32);
         let zero = self.cast(zero, value.scalar());
         self.binary(Binary::Xor, value, zero)
     }

@@ -36,7 +36,7 @@ impl<const WEIGHT: u64> Loan<WEIGHT> {
     fn new(memory: &Arc<Memory>, limit: u64) -> Self {
         let join =
             |loans: u64| (loans.is_multiple_of(WEIGHT) && loans + WEIGHT < limit).then(|| loans + WEIGHT);
-        memory.loans.fetch_update(AcqRel, Acquire, join).expect("a texture is read and written at once");
+        memory.loans.try_update(AcqRel, Acquire, join).expect("a texture is read and written at once");
         Self(memory.clone())
     }
 
