@@ -102,6 +102,11 @@ agrees!(doubles(a, b: f64 = [0.1, -2.5, 3.0, 1e15 + 0.5, -7e-9]) -> f64, |a: f64
     a * std::f64::consts::PI, a * 2f64.ln(),
 ]);
 
+agrees!(nan_after_rounding(a, b: f64 = [-0.5, 2.5, 1e300, f64::INFINITY, f64::NAN]) -> i32, equal, [
+    a as i32, a.floor() as i32, a.round() as u8, a.ceil() as i64 >> 40, a.floor() != a.floor(),
+    (a as f32).floor() == (a as f32).floor(), (a as f32).floor() as i32,
+]);
+
 agrees!(halves(a, b: f16 = [0.5, -2.0, 3.0, 100.0].map(f16::from_f32)) -> f32, equal, [
     (a + b).to_f32(), f32::from(a * b), (-a).to_f32(), u8::from(a < b), a.max(b).to_f32(), a.to_bits(),
     (f16::from_f32(a.to_f32() * 0.25) + f16::ONE).to_f32(),

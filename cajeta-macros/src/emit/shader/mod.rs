@@ -2,6 +2,7 @@
 
 mod atomics;
 mod builder;
+mod disguise;
 mod interface;
 mod memory;
 mod ops;

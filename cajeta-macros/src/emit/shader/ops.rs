@@ -10,15 +10,7 @@ impl Builder<'_, '_> {
     pub fn op(&mut self, op: &Op, result: Scalar) -> Term {
         match *op {
             Op::Unary(op, a) => self.unary(op, self.term(a)),
-            Op::Binary(op @ (Binary::Lt | Binary::Le | Binary::Min), a, b)
-                if self.term(a).scalar().is_float() =>
-            {
-                self.order_floats(op, self.term(a), self.term(b))
-            }
-            Op::Binary(op, a, b) => {
-                let value = self.binary(op, self.term(a), self.term(b));
-                self.hide_overflow_tests(op, self.term(b), value)
-            }
+            Op::Binary(op, a, b) => self.disguised(op, self.term(a), self.term(b)),
             Op::MulAdd(a, b, c) => self.mul_add([a, b, c].map(|operand| self.term(operand))),
             Op::Select(condition, a, b) => self.select(self.term(condition), self.term(a), self.term(b)),
             Op::Cast(a) => self.cast(self.term(a), result),
@@ -38,47 +30,6 @@ impl Builder<'_, '_> {
                 self.load(pointer, Scalar::U32)
             }
         }
-    }
-
-    /// Drivers turn a choice on `a < b` into `min` or `max`, and a `min` with a constant inside a `max` into
-    /// a clamp. Each changes what becomes of NaN. A zero that they cannot see keeps them from the pattern.
-    fn order_floats(&mut self, op: Binary, a: Term, b: Term) -> Term {
-        let never = |this: &mut Self| {
-            let zero = this.parameter(Word::Zero);
-            this.binary(Binary::Ne, zero, 0u32)
-        };
-        match (op, a, b) {
-            (_, Term::Constant(_), Term::Constant(_))
-            | (Binary::Min, Term::Computed(..), Term::Computed(..)) => self.binary(op, a, b),
-            (Binary::Min, Term::Constant(bound), other) | (Binary::Min, other, Term::Constant(bound)) => {
-                let never = never(self);
-                let bound = self.select(never, Constant::float(bound.scalar, -bound.as_float()), bound);
-                self.binary(op, other, bound)
-            }
-            _ => {
-                let (holds, never) = (self.binary(op, a, b), never(self));
-                self.binary(Binary::Xor, holds, never)
-            }
-        }
-    }
-
-    /// LLVM takes `a * b / a == b`, `MAX / a < b` and a test of a widened product for a multiplication
-    /// that reports overflow. NVIDIA's driver cannot compile that, and wgpu then gives up the device.
-    fn hide_overflow_tests(&mut self, op: Binary, b: Term, value: Term) -> Term {
-        let is_shift = b.constant().is_some_and(|b| b.bits.is_power_of_two());
-        let may_test = match op {
-            Binary::Div => value.scalar().is_integer(),
-            Binary::Mul => matches!(value.scalar(), Scalar::U64 | Scalar::I64),
-            _ => false,
-        };
-        if !may_test || is_shift || value.constant().is_some() {
-            return value;
-        }
-        // By way of a signed word, so that the upper half of a wide zero is unknown too.
-        let zero = self.parameter(Word::Zero);
-        let zero = self.bitcast(zero, Scalar::I32);
-        let zero = self.cast(zero, value.scalar());
-        self.binary(Binary::Xor, value, zero)
     }
 
     fn builtin(&mut self, builtin: Builtin) -> Term {
@@ -279,12 +230,10 @@ impl Builder<'_, '_> {
         self.select(nan, Constant::zero(to), saturated)
     }
 
-    /// By its bits where that is cheap, since fast math folds `x != x` away.
+    /// By its bits, since fast math folds `x != x` away.
     pub fn is_nan(&mut self, a: Term) -> Term {
-        if a.scalar() != Scalar::F32 {
-            return self.binary(Binary::Ne, a, a);
-        }
-        let bits = self.bitcast(a, Scalar::U32);
+        let single = self.cast(a, Scalar::F32);
+        let bits = self.bitcast(single, Scalar::U32);
         let magnitude = self.binary(Binary::And, bits, u32::MAX >> 1);
         self.binary(Binary::Lt, f32::INFINITY.to_bits(), magnitude)
     }
