@@ -17,7 +17,7 @@ static ADAPTER: LazyLock<Option<wgpu::Adapter>> = LazyLock::new(|| {
         Some(adapter) => format!("the wgpu half of these tests runs on {}", adapter.get_info().name),
         None => "NO WGPU ADAPTER: the wgpu half of these tests did NOT run; scripts/test installs one".into(),
     };
-    #[expect(clippy::explicit_write, reason = "the test harness would swallow `eprintln!`")]
+    // The test harness would swallow `eprintln!`.
     writeln!(std::io::stderr(), "\n{note}").unwrap();
     adapter
 });

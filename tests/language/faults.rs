@@ -69,6 +69,7 @@ fn a_fault_in_a_callee_is_placed_there() {
 }
 
 #[test]
+#[expect(clippy::for_unbounded_range, reason = "only the fault ends the loop")]
 fn a_fault_leaves_no_thread_waiting_at_a_barrier() {
     #[kernel(workgroup = 8)]
     fn spin(out: &mut [u32]) {

@@ -74,7 +74,7 @@ fn contents(token: Option<TokenTree>) -> TokenStream {
 /// the item, which may be too deep for syn.
 pub fn split_attribute(item: TokenStream) -> Option<(String, TokenStream, TokenStream)> {
     let mut tokens: Vec<_> = item.into_iter().collect();
-    let attributes = tokens.chunks_exact(2).take_while(|pair| pair[0].to_string() == "#");
+    let attributes = tokens.as_chunks::<2>().0.iter().take_while(|pair| pair[0].to_string() == "#");
     let (at, name, inside) = attributes.enumerate().find_map(|(at, pair)| {
         let inside = contents(Some(pair[1].clone()));
         let name = last_name(inside.clone()).filter(|name| name == "kernel" || name == "device")?;

@@ -65,9 +65,7 @@ impl Timestamps {
             self.in_flight.pop_front_if(|(readback, _)| readback.mapped.has_ended())
         {
             let tick = f64::from(gpu.queue.get_timestamp_period());
-            let stamps: Vec<[u64; 2]> = readback.read_mapped(gpu, |bytes| {
-                bytes.chunks_exact(LAUNCH_BYTES as usize).map(bytemuck::pod_read_unaligned).collect()
-            })?;
+            let stamps: Vec<[u64; 2]> = readback.read_mapped(gpu, bytemuck::pod_collect_to_vec)?;
             for (Timed { kernel, launches }, [start, end]) in kernels.into_iter().zip(stamps) {
                 gpu.profiler.add(
                     kernel,
