@@ -178,6 +178,26 @@ fn the_sum_of_a_group_does_not_depend_on_the_subgroup_size() {
 }
 
 #[test]
+fn a_group_of_several_rows_has_lanes_too() {
+    #[kernel(workgroup = [4, 3, 2])]
+    fn places(out: &mut [[UVec3; 3]]) {
+        let earlier = subgroup_prefix_sum(1u32) - subgroup_broadcast(subgroup_prefix_sum(1u32), 0);
+        let is_inside = subgroup_id() < subgroup_count();
+        out[thread_index()] =
+            [thread_id(), local_id(), uvec3(subgroup_lane() - earlier, is_inside as u32, 0)];
+    }
+    where_supported(&places::LAYOUT, |device| {
+        let ids = (0..8 * 6 * 4).map(|at| uvec3(at % 8, at / 8 % 6, at / 48));
+        let expected: Vec<_> = ids.map(|id| [id, id % uvec3(4, 3, 2), UVec3::Y]).collect();
+        assert_eq!(
+            output(device, expected.len(), |stream, out| places::launch(stream, [8, 6, 4], out))?,
+            expected
+        );
+        Ok(())
+    });
+}
+
+#[test]
 fn a_device_without_subgroups_says_so() {
     on([basic_gpu()], |device| {
         let refused = output(device, 1, |stream, out| count_by_subgroups::launch(stream, 64, out));

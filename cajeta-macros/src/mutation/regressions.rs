@@ -68,6 +68,11 @@ fn an_image_of_another_built_in_type_is_refused() {
 }
 
 #[test]
+fn self_at_the_end_of_a_path_is_refused() {
+    assert_refused(&kernel("out[0] = crate::Self;"), "`Self` here");
+}
+
+#[test]
 fn a_placeholder_in_a_declared_type_is_refused() {
     assert_refused(&kernel("const N: _ = 256; out[0] = x / N;"), "`_` is not allowed");
     assert_refused("#[device] fn f() -> [_; 1] { [256] }", "`_` is not allowed");

@@ -108,7 +108,7 @@ impl Parser<'_> {
 
     fn refuses_std_type(&mut self, ident: &syn::Ident, names: &[String]) -> bool {
         let name = names[names.len() - 1].as_str();
-        if names.len() > 1 && !matches!(names[0].as_str(), "std" | "core" | "alloc") {
+        if name != "Self" && names.len() > 1 && !matches!(names[0].as_str(), "std" | "core" | "alloc") {
             return false;
         }
         if HEAP_TYPES.contains(&name) {

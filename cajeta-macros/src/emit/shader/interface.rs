@@ -57,6 +57,8 @@ pub struct Globals<'a> {
     pub module: naga::Module,
     pub interface: Interface,
     pub survey: memory::Survey,
+    /// Whether the workgroup runs as one row, since naga gives a place in a subgroup only there.
+    pub in_one_row: bool,
     pub parameter_block: Option<Handle<GlobalVariable>>,
     /// Each callee, with the built-in inputs that it takes after its own parameters.
     pub functions: Map<FunctionId, (Handle<naga::Function>, Vec<naga::BuiltIn>)>,
@@ -86,8 +88,14 @@ pub fn naga_scalar(scalar: Scalar) -> naga::Scalar {
 
 impl<'a> Globals<'a> {
     pub fn new(program: &'a Program, float_atomics: bool) -> Self {
+        let asks_for_place = |stmt: &Stmt| {
+            matches!(stmt, Stmt::Let(_, Op::Builtin(Builtin::SubgroupLane | Builtin::SubgroupId)))
+        };
+        let has_rows = program.workgroup.is_some_and(|[_, height, depth]| height > 1 || depth > 1);
         let mut this = Self {
             program,
+            in_one_row: has_rows
+                && program.reached().any(|function| contains(&function.body, &asks_for_place)),
             module: naga::Module::default(),
             interface: Interface { workgroup: program.workgroup.unwrap_or([1; 3]), ..Interface::default() },
             survey: memory::Survey::new(program, float_atomics),

@@ -47,13 +47,15 @@ pub fn build(program: &Program, options: Options) -> Result<Shader, String> {
     for (argument, input) in function.arguments.iter_mut().zip(inputs) {
         argument.binding = Some(naga::Binding::BuiltIn(input));
     }
-    let parameters = globals.parameter_block;
+    let (parameters, sides) = (globals.parameter_block, globals.interface.workgroup);
+    let workgroup_size =
+        if globals.in_one_row { [sides.into_iter().fold(1, u32::saturating_mul), 1, 1] } else { sides };
     let (mut module, interface) = globals.finish();
     module.entry_points.push(naga::EntryPoint {
         name: ENTRY_POINT.into(),
         stage: naga::ShaderStage::Compute,
         early_depth_test: None,
-        workgroup_size: interface.workgroup,
+        workgroup_size,
         workgroup_size_overrides: None,
         function,
         mesh_info: None,

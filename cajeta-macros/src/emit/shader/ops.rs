@@ -33,7 +33,19 @@ impl Builder<'_, '_> {
     }
 
     fn builtin(&mut self, builtin: Builtin) -> Term {
+        let sides = self.globals.interface.workgroup;
         let (input, axis) = match builtin {
+            Builtin::LocalId(axis) if self.globals.in_one_row => {
+                let index = self.builtin(Builtin::LocalIndex);
+                let step = sides[..axis.into()].iter().copied().fold(1, u32::saturating_mul);
+                let steps = self.binary(Binary::Div, index, step);
+                return self.binary(Binary::Rem, steps, sides[axis as usize]);
+            }
+            Builtin::ThreadId(axis) if self.globals.in_one_row => {
+                let (group, local) =
+                    (self.builtin(Builtin::GroupId(axis)), self.builtin(Builtin::LocalId(axis)));
+                return self.scale_add(group, sides[axis as usize], local);
+            }
             Builtin::GridSize(axis) => return self.parameter(Word::GridSize(axis)),
             Builtin::ThreadIndex => unreachable!("the thread's index is spelled out beforehand"),
             Builtin::ThreadId(axis) => (BuiltIn::GlobalInvocationId, Some(axis)),
@@ -52,7 +64,7 @@ impl Builder<'_, '_> {
         };
         let id = Term::Computed(self.part(whole, axis.into()), Scalar::U32);
         let per_group = match builtin {
-            Builtin::ThreadId(_) => self.globals.interface.workgroup[axis as usize],
+            Builtin::ThreadId(_) => sides[axis as usize],
             Builtin::GroupId(_) => 1,
             _ => return id,
         };
