@@ -38,6 +38,19 @@ impl f64 {
     }
 }
 
+impl f64 {
+    /// Mesa's own leaves numbers past 2^24 as they are.
+    pub fn trunc(self) -> f64 {
+        if self < 0.0 { self.ceil() } else { self.floor() }
+    }
+
+    /// Mesa's own takes ties the wrong way.
+    pub fn round_ties_even(self) -> f64 {
+        let away = self.round();
+        if (away - self).abs() == 0.5 { 2.0 * (self * 0.5).round() } else { away }
+    }
+}
+
 impl<T: Float> T {
     pub const MIN: T = -T::MAX;
     pub const NEG_INFINITY: T = -T::INFINITY;

@@ -107,6 +107,11 @@ agrees!(nan_after_rounding(a, b: f64 = [-0.5, 2.5, 1e300, f64::INFINITY, f64::NA
     (a as f32).floor() == (a as f32).floor(), (a as f32).floor() as i32,
 ]);
 
+agrees!(doubles_round(a, b: f64 = [0.5, 1.5, -2.5, 131.5, 8388607.5, -1073741824.0, 1e15, 1e300, f64::NEG_INFINITY]) -> f64, equal, [
+    (a + 0.5).floor(), (a + 0.5).ceil(), (a + 0.5).trunc(), (a * 4096.5).floor(), (a * 4096.5).ceil(),
+    a.round_ties_even(), (a * 0.25 + b).round_ties_even(), (((a as i32) << (b as i32 & 1)) as f64).round(),
+]);
+
 agrees!(halves(a, b: f16 = [0.5, -2.0, 3.0, 100.0].map(f16::from_f32)) -> f32, equal, [
     (a + b).to_f32(), f32::from(a * b), (-a).to_f32(), u8::from(a < b), a.max(b).to_f32(), a.to_bits(),
     (f16::from_f32(a.to_f32() * 0.25) + f16::ONE).to_f32(),

@@ -37,7 +37,7 @@ fn run_scale(device: &wgpu::Device, threads: u32) -> (Vec<u32>, Vec<u32>) {
     let parameters = LAYOUT.parameters.iter().map(|word| match *word {
         Word::GridSize(axis) => [threads, 1, 1][usize::from(axis)],
         Word::Argument { index, word } => arguments[usize::from(index)][usize::from(word)],
-        Word::Zero | Word::FirstGroup(_) | Word::Kernel => 0,
+        Word::Zero | Word::FirstGroup(_) | Word::Kernel | Word::Hardware => 0,
     });
     let parameters = buffer(device, &parameters.collect::<Vec<_>>());
     let (source, out, faults) =

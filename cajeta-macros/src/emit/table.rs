@@ -98,6 +98,7 @@ fn word(word: &Word) -> TokenStream {
         Word::GridSize(axis) => quote!(Word::GridSize(#axis)),
         Word::FirstGroup(axis) => quote!(Word::FirstGroup(#axis)),
         Word::Kernel => quote!(Word::Kernel),
+        Word::Hardware => quote!(Word::Hardware),
         Word::Argument { index, word } => {
             let (index, word) = (index as u16, word as u16);
             quote!(Word::Argument { index: #index, word: #word })

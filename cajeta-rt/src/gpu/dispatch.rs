@@ -28,17 +28,18 @@ fn binds(layout: &Layout, kind: BindingKind) -> bool {
     layout.bindings.iter().any(|binding| binding.kind == kind)
 }
 
-fn value_of(word: Word, call: &Call<'_>, pipeline_number: u32, first_group: [u32; 3]) -> u32 {
-    match word {
-        Word::Zero => 0,
-        Word::GridSize(axis) => call.grid[usize::from(axis)],
-        Word::FirstGroup(axis) => first_group[usize::from(axis)],
-        Word::Kernel => pipeline_number,
-        Word::Argument { index, word } => call.word(index, word),
-    }
-}
-
 impl Gpu {
+    fn value_of(&self, word: Word, call: &Call<'_>, pipeline_number: u32, first_group: [u32; 3]) -> u32 {
+        match word {
+            Word::Zero => 0,
+            Word::GridSize(axis) => call.grid[usize::from(axis)],
+            Word::FirstGroup(axis) => first_group[usize::from(axis)],
+            Word::Hardware => self.is_hardware.into(),
+            Word::Kernel => pipeline_number,
+            Word::Argument { index, word } => call.word(index, word),
+        }
+    }
+
     /// Records a launch whose grid is not empty, and says whether it can fault.
     pub fn launch<'a>(
         &self,
@@ -48,7 +49,7 @@ impl Gpu {
         let fallback = call.resources.iter().any(|argument| argument.bound.needs_fallback);
         let plan = call.kernel.plan(call.grid, fallback, self.features, &self.limits);
         let layout = &plan.variant.layout;
-        let constants = layout.constants.iter().map(|&word| value_of(word, call, 0, [0; 3])).collect();
+        let constants = layout.constants.iter().map(|&word| self.value_of(word, call, 0, [0; 3])).collect();
         let pipeline = &self.pipeline(call.kernel.name(), plan.variant, constants)?;
         let record = binds(layout, BindingKind::Fault).then(fault_record).transpose()?;
         let bind_group = self.bind_group(call, layout, pipeline, record)?;
@@ -114,8 +115,11 @@ impl Gpu {
     /// Records as much of the grid, from `first_group` on, as one dispatch can cover.
     fn dispatch(&self, dispatch: &Dispatch<'_>, first_group: [u32; 3]) -> Result<()> {
         let Dispatch { call, plan: Plan { variant, groups }, pipeline, bind_group } = dispatch;
-        let words =
-            variant.layout.parameters.iter().map(|&word| value_of(word, call, pipeline.number, first_group));
+        let words = variant
+            .layout
+            .parameters
+            .iter()
+            .map(|&word| self.value_of(word, call, pipeline.number, first_group));
         let words: SmallVec<u32, 64> = words.collect();
         let parameters: &[u8] = bytemuck::cast_slice(&words);
 

@@ -47,6 +47,7 @@ pub(crate) struct Gpu {
     splice: OnceLock<wgpu::ComputePipeline>,
     profiler: Arc<Profiler>,
     dropped_bytes: AtomicU64,
+    is_hardware: bool,
     /// Why a batch was lost. The contents of every resource are in doubt from then on.
     failure: OnceLock<String>,
 }
@@ -85,6 +86,7 @@ impl Gpu {
             splice: OnceLock::new(),
             profiler,
             dropped_bytes: AtomicU64::new(0),
+            is_hardware: device.adapter_info().device_type != wgpu::DeviceType::Cpu,
             failure: OnceLock::new(),
         };
         gpu.check_alive()?;

@@ -49,7 +49,7 @@ pub enum BindingKind {
 /// Where one word of the parameter block, or one pipeline constant, comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Word {
-    /// Padding.
+    /// Always 0: padding, or a zero that the driver must not see.
     Zero,
     /// The number of threads along an axis.
     GridSize(u8),
@@ -57,6 +57,8 @@ pub enum Word {
     FirstGroup(u8),
     /// Any number; it is copied into the fault record to tell kernels apart.
     Kernel,
+    /// 1 on a hardware GPU, whose own `min` and `max` pass over NaN. 0 is right anywhere, and a little slower.
+    Hardware,
     /// One word of an argument.
     ///
     /// A value is its scalars in order of declaration, each widened to a word (64-bit ones take two, low

@@ -21,6 +21,15 @@ impl Builder<'_, '_> {
             // Inside a `max`, this would become a clamp, which takes NaN to the other end.
             (Binary::Min, None, Some(_)) if scalar.is_float() => self.with_unknown_float(op, a, b),
             (Binary::Min, Some(_), None) if scalar.is_float() => self.with_unknown_float(op, b, a),
+            // Hardware passes over a NaN here, as Rust does. A software driver may give it back.
+            (Binary::Min | Binary::Max, None, None) if scalar.is_float() => {
+                let (own, a_is_nan, b_is_nan) = (self.binary(op, a, b), self.is_nan(a), self.is_nan(b));
+                let careful = self.select(a_is_nan, b, own);
+                let careful = self.select(b_is_nan, a, careful);
+                let hardware = self.specialised(Word::Hardware);
+                let is_hardware = self.binary(Binary::Ne, hardware, 0u32);
+                self.select(is_hardware, own, careful)
+            }
             // `a * b / a == b`, `MAX / a < b` and a test of a widened product would become a multiplication
             // that reports overflow. NVIDIA's driver cannot compile that, and wgpu then gives up the device.
             (Binary::Div, ..) if scalar.is_integer() && !is_shift => self.unknown_integer(op, a, b),
@@ -31,14 +40,26 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn never(&mut self) -> Term {
+    /// A float that is narrowed and widened again would not be rounded.
+    pub fn disguised_cast(&mut self, a: Term, to: Scalar) -> Term {
+        let (from, cast) = (a.scalar(), self.cast(a, to));
+        let narrows = from.is_float() && to.is_float() && to.bits() < from.bits();
+        if narrows && a.constant().is_none() { self.unknown_float(cast) } else { cast }
+    }
+
+    /// False, but no driver can tell.
+    pub fn never(&mut self) -> Term {
         let zero = self.parameter(Word::Zero);
         self.binary(Binary::Ne, zero, 0u32)
     }
 
+    fn unknown_float(&mut self, a: Term) -> Term {
+        let (never, other) = (self.never(), self.unary(Unary::Neg, a));
+        self.select(never, other, a)
+    }
+
     fn with_unknown_float(&mut self, op: Binary, a: Term, b: Term) -> Term {
-        let (never, other) = (self.never(), self.unary(Unary::Neg, b));
-        let unknown = self.select(never, other, b);
+        let unknown = self.unknown_float(b);
         self.binary(op, a, unknown)
     }
 

@@ -18,6 +18,7 @@ pub enum Word {
     GridSize(u8),
     FirstGroup(u8),
     Kernel,
+    Hardware,
     Argument { index: u32, word: u32 },
 }
 
@@ -260,6 +261,7 @@ impl<'a> Globals<'a> {
             Word::GridSize(at) => format!("grid_{}", axis(at)),
             Word::FirstGroup(at) => format!("first_group_{}", axis(at)),
             Word::Kernel => "kernel".into(),
+            Word::Hardware => "hardware".into(),
             Word::Argument { index, word } => {
                 let Argument { name, kind, words } = &self.program.arguments[index as usize];
                 let parts: &[&str] = match kind {

@@ -13,7 +13,7 @@ impl Builder<'_, '_> {
             Op::Binary(op, a, b) => self.disguised(op, self.term(a), self.term(b)),
             Op::MulAdd(a, b, c) => self.mul_add([a, b, c].map(|operand| self.term(operand))),
             Op::Select(condition, a, b) => self.select(self.term(condition), self.term(a), self.term(b)),
-            Op::Cast(a) => self.cast(self.term(a), result),
+            Op::Cast(a) => self.disguised_cast(self.term(a), result),
             Op::Bitcast(a) => self.bitcast(self.term(a), result),
             Op::UnpackHalf(a) => self.unpack_half(self.term(a)),
             Op::Get(variable) => {
@@ -22,14 +22,16 @@ impl Builder<'_, '_> {
             }
             Op::Load(access) => self.read(access, result),
             Op::Builtin(builtin) => self.builtin(builtin),
-            Op::Specialised { argument, word } => {
-                // Through a variable, so that no expression over it is evaluated, and refused, by WGSL.
-                let constant = self.globals.pipeline_constant(Word::Argument { index: argument, word });
-                let init = self.leaf(Expression::Override(constant));
-                let pointer = self.local(Some("specialised"), Scalar::U32, Some(init));
-                self.load(pointer, Scalar::U32)
-            }
+            Op::Specialised { argument, word } => self.specialised(Word::Argument { index: argument, word }),
         }
+    }
+
+    /// A pipeline constant. It passes through a variable, so that WGSL evaluates and refuses no expression over it.
+    pub fn specialised(&mut self, word: Word) -> Term {
+        let constant = self.globals.pipeline_constant(word);
+        let init = self.leaf(Expression::Override(constant));
+        let pointer = self.local(Some("specialised"), Scalar::U32, Some(init));
+        self.load(pointer, Scalar::U32)
     }
 
     fn builtin(&mut self, builtin: Builtin) -> Term {

@@ -73,7 +73,19 @@ impl Builder<'_, '_> {
             }
             Stmt::Loop { label, ref body } => self.framed(label, true, |this| {
                 let body = this.nested(|this| {
-                    this.statements(body);
+                    match body.split_last() {
+                        // A loop that only flattens early exits must stay one, so the driver may not see it end.
+                        Some((last, rest))
+                            if matches!(last, Stmt::Break(own) if *own == label)
+                                && !rest.iter().any(Stmt::is_exit) =>
+                        {
+                            this.statements(rest);
+                            let never = this.never();
+                            let always = this.unary(Unary::Not, never);
+                            this.when(always, |this| this.statement(last));
+                        }
+                        _ => this.statements(body),
+                    }
                     // WGSL refuses a loop that nothing leaves.
                     if this.frames.last().is_some_and(|frame| !frame.left) {
                         this.when(false.into(), |this| this.push(Statement::Break));
