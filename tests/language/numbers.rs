@@ -80,7 +80,7 @@ agrees!(choices_keep_nan(a, b: f32 = EDGES) -> f32, |a: f32, b: f32| a == b || i
     if a < 1.0 { 1.0 } else { a }, if a < 1.0 { a } else { 1.0 }, if a > 0.0 { 0.0 } else { a },
     if a >= 0.0 { a } else { 0.0 }, if a < 0.0 { -a } else { a }, u8::from(!(a < b)), u8::from(!(a <= 1.0)),
     if a < 0.0 { 0.0 } else if a > 1.0 { 1.0 } else { a }, a.min(1.0).max(0.0), a.max(0.0).min(1.0),
-    a.min(b).max(0.0), a.max(b).min(b * 2.0), Vec2::splat(a).max(Vec2::ZERO).x, Vec2::ONE.min(Vec2::splat(a)).x,
+    { let mut bound = 5.0f32; bound -= 2.0; bound.max(a) }, a.min(b).max(0.0), a.max(b).min(b * 2.0), Vec2::splat(a).max(Vec2::ZERO).x, Vec2::ONE.min(Vec2::splat(a)).x,
     Vec2::splat(a).clamp(Vec2::ZERO, Vec2::ONE).x,
 ]);
 

@@ -1,4 +1,4 @@
-//! Keeps drivers from patterns that they compile wrongly, by mixing in a zero from the parameter block.
+//! Keeps drivers from patterns that they compile wrongly, mostly by mixing in a zero that they cannot see.
 
 use super::builder::{Builder, Term};
 use super::interface::Word;
@@ -18,18 +18,7 @@ impl Builder<'_, '_> {
             }
             // `x == x` would become true.
             (Binary::Eq | Binary::Ne, None, None) if scalar.is_float() => self.with_unknown_float(op, a, b),
-            // Inside a `max`, this would become a clamp, which takes NaN to the other end.
-            (Binary::Min, None, Some(_)) if scalar.is_float() => self.with_unknown_float(op, a, b),
-            (Binary::Min, Some(_), None) if scalar.is_float() => self.with_unknown_float(op, b, a),
-            // Hardware passes over a NaN here, as Rust does. A software driver may give it back.
-            (Binary::Min | Binary::Max, None, None) if scalar.is_float() => {
-                let (own, a_is_nan, b_is_nan) = (self.binary(op, a, b), self.is_nan(a), self.is_nan(b));
-                let careful = self.select(a_is_nan, b, own);
-                let careful = self.select(b_is_nan, a, careful);
-                let hardware = self.specialised(Word::Hardware);
-                let is_hardware = self.binary(Binary::Ne, hardware, 0u32);
-                self.select(is_hardware, own, careful)
-            }
+            (Binary::Min | Binary::Max, ..) if scalar.is_float() => self.passing_over_nan(op, a, b),
             // `a * b / a == b`, `MAX / a < b` and a test of a widened product would become a multiplication
             // that reports overflow. NVIDIA's driver cannot compile that, and wgpu then gives up the device.
             (Binary::Div, ..) if scalar.is_integer() && !is_shift => self.unknown_integer(op, a, b),
@@ -38,6 +27,22 @@ impl Builder<'_, '_> {
             }
             _ => self.binary(op, a, b),
         }
+    }
+
+    fn passing_over_nan(&mut self, op: Binary, a: Term, b: Term) -> Term {
+        let own = match (op, a.constant(), b.constant()) {
+            // Inside a `max`, this would become a clamp, which takes NaN to the other end.
+            (Binary::Min, _, Some(_)) => self.with_unknown_float(op, a, b),
+            (Binary::Min, Some(_), _) => self.with_unknown_float(op, b, a),
+            _ => self.binary(op, a, b),
+        };
+        // Hardware passes over a NaN, as Rust does. A software driver may give it back.
+        let (a_is_nan, b_is_nan) = (self.is_nan(a), self.is_nan(b));
+        let careful = self.select(a_is_nan, b, own);
+        let careful = self.select(b_is_nan, a, careful);
+        let hardware = self.specialised(Word::Hardware);
+        let is_hardware = self.binary(Binary::Ne, hardware, 0u32);
+        self.select(is_hardware, own, careful)
     }
 
     /// A float that is narrowed and widened again would not be rounded.
