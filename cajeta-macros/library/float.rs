@@ -36,9 +36,7 @@ impl f64 {
     pub fn from_bits(bits: u64) -> f64 {
         reinterpret(bits)
     }
-}
 
-impl f64 {
     /// Mesa's own leaves numbers past 2^24 as they are.
     pub fn trunc(self) -> f64 {
         if self < 0.0 { self.ceil() } else { self.floor() }
@@ -115,7 +113,7 @@ impl<T: Float> T {
         if self.is_nan() { self } else { (1.0 as T).copysign(self) }
     }
 
-    /// WGSL's passes over NaN too, but next to a constant a driver may turn it into a clamp that does not.
+    /// Next to a constant a driver may turn its own into a clamp, which does not pass over NaN.
     pub fn min(self, other: T) -> T {
         let (bound, tested) = if is_constant(other) { (other, self) } else { (self, other) };
         let guarded = if (tested < bound) | bound.is_nan() { tested } else { bound };

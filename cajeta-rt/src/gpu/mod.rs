@@ -47,7 +47,7 @@ pub(crate) struct Gpu {
     splice: OnceLock<wgpu::ComputePipeline>,
     profiler: Arc<Profiler>,
     dropped_bytes: AtomicU64,
-    is_hardware: bool,
+    pub is_hardware: bool,
     /// Why a batch was lost. The contents of every resource are in doubt from then on.
     failure: OnceLock<String>,
 }
@@ -65,7 +65,9 @@ impl Gpu {
         if device.queue() != *queue || adapter.get_info() != info {
             return Err(Error::Invalid(format!("the adapter and queue given are not those of `{name}`")));
         }
-        let (Some(poller), 1..) = (wait::Poller::new(device), limits.max_compute_workgroups_per_dimension)
+        let is_hardware = device.adapter_info().device_type != wgpu::DeviceType::Cpu;
+        let (Some(poller), 1..) =
+            (wait::Poller::new(device, is_hardware), limits.max_compute_workgroups_per_dimension)
         else {
             return Err(Error::NoAdapter { reason: format!("`{name}` runs no native compute shaders") });
         };
@@ -86,7 +88,7 @@ impl Gpu {
             splice: OnceLock::new(),
             profiler,
             dropped_bytes: AtomicU64::new(0),
-            is_hardware: device.adapter_info().device_type != wgpu::DeviceType::Cpu,
+            is_hardware,
             failure: OnceLock::new(),
         };
         gpu.check_alive()?;

@@ -67,10 +67,9 @@ pub(super) struct Poller {
 }
 
 impl Poller {
-    pub fn new(device: &wgpu::Device) -> Option<Self> {
+    pub fn new(device: &wgpu::Device, is_hardware: bool) -> Option<Self> {
         // A software adapter needs the core that spinning would take.
-        let software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
-        Some(Self { core: device.as_core()?, spin: if software { Duration::ZERO } else { SPIN } })
+        Some(Self { core: device.as_core()?, spin: if is_hardware { SPIN } else { Duration::ZERO } })
     }
 
     pub fn is_valid(&self) -> bool {

@@ -183,7 +183,7 @@ impl SamplerDesc {
 /// Mesa's software driver offers anisotropy, but ignores it where the shader gives the gradients.
 fn filters_anisotropically(gpu: &Gpu) -> bool {
     gpu.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::ANISOTROPIC_FILTERING)
-        && gpu.adapter.get_info().device_type != wgpu::DeviceType::Cpu
+        && gpu.is_hardware
 }
 
 /// The way in which a kernel samples a texture. One sampler serves textures of any shape and format.
