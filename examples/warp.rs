@@ -64,7 +64,7 @@ fn run(Options { input, output, angle, scale }: Options) -> cli::Result<()> {
     let is_deep = photo.color().bytes_per_pixel() > photo.color().channel_count();
 
     let device = Device::new()?;
-    let levels = u32::BITS - width.max(height).leading_zeros();
+    let levels = <Texture2D>::full_levels([width, height]);
     let mut src: Texture2D =
         Texture2D::with_levels(&device, width, height, TextureFormat::Rgba32Float, levels)?;
     let mut dst = Image2D::<Rgba32Float>::new(&device, width, height)?;

@@ -15,7 +15,7 @@ fn reinterpret<T, U>(value: T) -> U {}
 fn reshape<T, U>(value: T) -> U {}
 #[intrinsic]
 fn unchecked<A, T>(array: A, index: usize) -> T {}
-/// Unspecified for NaN.
+/// Passes over a NaN.
 #[intrinsic]
 fn raw_min<T>(a: T, b: T) -> T {}
 #[intrinsic]

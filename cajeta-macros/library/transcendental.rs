@@ -1,4 +1,4 @@
-//! Powers, logarithms and trigonometry over their whole domains. WGSL's own are good only on a part.
+//! Powers, logarithms and trigonometry with Rust's results where WGSL's own are known to stray.
 //!
 //! Constants are folded by the host's functions. So is all that takes an `f64`, or else it is refused.
 

@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 use std::hash::Hash;
 
-use crate::ir::Map;
+/// Quick in an unoptimised build, and the same order on every run.
+pub type Map<K, V> = naga::FastHashMap<K, V>;
+pub type Set<T> = naga::FastHashSet<T>;
 
 /// An editor keeps a macro loaded for days, so a memo starts afresh once it holds this many entries.
 const MAX_ENTRIES: usize = 1 << 14;

@@ -13,7 +13,7 @@ use crate::link::gather::{self, Scope};
 use crate::link::{FunctionRef, bundle, library, module};
 use crate::parse::ast::ItemKind;
 use crate::parse::{self, Dialect, Options, Parsed};
-use crate::{emit, lower};
+use crate::{emit, lower, optimise};
 
 /// Begins the message for a shader that naga refuses, which no input should lead to.
 pub const INTERNAL_ERROR: &str = "cajeta has a bug, and made an invalid shader of this kernel";
@@ -181,9 +181,8 @@ fn compile(
         lower::kernel(entry, &passing, sides, &krate.path.to_string())?;
     let request = emit::Request {
         name: &entry.name,
-        program,
-        fallback,
-        optimise: options.optimise,
+        schedules: optimise::kernel(program, options.optimise),
+        fallback: fallback.map(|program| optimise::fallback(program, options.optimise)),
         krate: &krate.path,
     };
     emit::compile(request)

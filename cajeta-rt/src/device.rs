@@ -79,14 +79,16 @@ impl Device {
         Self::assemble("CPU".into(), cpu::limits(), None, Arc::default())
     }
 
-    /// Lists the adapters that can run kernels, best first. wgpu's `WGPU_BACKEND` narrows the list.
+    /// Lists the adapters that can run kernels, best first. OpenGL's cannot. wgpu's `WGPU_BACKEND` narrows
+    /// the list.
     pub fn adapters() -> Vec<wgpu::Adapter> {
         block_on(Self::adapters_async())
     }
 
     /// The async form of [`Device::adapters`].
     pub async fn adapters_async() -> Vec<wgpu::Adapter> {
-        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        descriptor.backends.remove(wgpu::Backends::GL);
         let backends = descriptor.backends;
         let mut adapters = wgpu::Instance::new(descriptor).enumerate_adapters(backends).await;
         adapters.retain(|adapter| {
@@ -126,7 +128,6 @@ impl Device {
             | F::SHADER_FLOAT32_ATOMIC
             | F::FLOAT32_FILTERABLE
             | F::ADDRESS_MODE_CLAMP_TO_BORDER
-            | F::BGRA8UNORM_STORAGE
             | F::TEXTURE_FORMAT_16BIT_NORM
             | F::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
         wgpu::DeviceDescriptor {
@@ -242,7 +243,7 @@ impl Device {
 fn rank(adapter: &wgpu::AdapterInfo) -> impl Ord + use<> {
     use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu};
     let kind = adapter.device_type;
-    (kind == Cpu, adapter.backend == wgpu::Backend::Gl, kind != DiscreteGpu, kind != IntegratedGpu)
+    (kind == Cpu, kind != DiscreteGpu, kind != IntegratedGpu)
 }
 
 /// Two handles are equal if one is a clone of the other.

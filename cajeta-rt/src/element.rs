@@ -20,6 +20,15 @@ pub unsafe trait Element: Copy + Send + Sync + 'static {
     fn scalars(base: usize, visit: &mut impl FnMut(usize, usize));
 }
 
+/// An atomic that a kernel can see a buffer's elements as.
+///
+/// # Safety
+/// It has the size and alignment of `Plain`, accepts every bit pattern, and is all inside an `UnsafeCell`.
+pub unsafe trait Atomic: Sync {
+    /// The buffer's element type.
+    type Plain: Element;
+}
+
 macro_rules! elements {
     ($($scalar:ty $(: $($compound:ty),*)?;)*) => {$(
         // SAFETY: a number has no padding and no invalid value.

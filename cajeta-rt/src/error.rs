@@ -44,7 +44,7 @@ pub enum Error {
     /// The device has no room for an allocation. It stays usable.
     #[error("the device `{device}` has no memory for another {bytes} bytes")]
     OutOfMemory {
-        /// The device's name.
+        /// The device's name, or `host` where a download does not fit the program's memory.
         device: String,
         /// The size of the allocation.
         bytes: u64,
@@ -137,6 +137,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// The host cannot hold a download of `len` values.
+    pub(crate) fn host_has_no_room<T>(len: usize) -> Self {
+        Self::OutOfMemory { device: "host".into(), bytes: (len as u64).saturating_mul(size_of::<T>() as u64) }
+    }
+
     /// Refuses a `requested` size above `allowed`.
     pub(crate) fn check_limit(
         what: impl fmt::Display,

@@ -2,6 +2,7 @@
 
 mod buffer;
 mod builtins;
+mod cores;
 mod cpu;
 mod device;
 mod element;

@@ -13,7 +13,7 @@ use crate::{Device, Result};
 /// Give each host thread its own stream, and it sees only its own faults.
 ///
 /// A stream may be dropped without a `sync`. Its launches still run, and a fault of theirs is reported by
-/// the device's next `sync` or download.
+/// the device's next `sync` or download. Of more than 32 such faults, the later ones may go to the log.
 #[doc(alias = "cudaStream_t")]
 pub struct KernelStream {
     pub(crate) device: Device,

@@ -5,25 +5,33 @@
 
 #![allow(dead_code, reason = "each test binary uses its own part")]
 
+pub mod translation;
+
 use std::io::Write;
 use std::sync::LazyLock;
 
 use cajeta::glam::UVec3;
-use cajeta::{Device, Error, Result, wgpu};
+use cajeta::{Device, Element, Error, KernelBuffer, KernelStream, Result, wgpu};
 
 static ADAPTER: LazyLock<Option<wgpu::Adapter>> = LazyLock::new(|| {
+    log::set_logger(&translation::Translator).unwrap();
+    log::set_max_level(log::LevelFilter::Trace);
     let adapter = Device::adapters().into_iter().next();
     let note = match &adapter {
         Some(adapter) => format!("the wgpu half of these tests runs on {}", adapter.get_info().name),
         None => "NO WGPU ADAPTER: the wgpu half of these tests did NOT run; scripts/test installs one".into(),
     };
-    // The test harness would swallow `eprintln!`.
-    writeln!(std::io::stderr(), "\n{note}").unwrap();
+    announce(&note);
     adapter
 });
 static CPU: LazyLock<Device> = LazyLock::new(Device::cpu);
 static GPU: LazyLock<Option<Device>> = LazyLock::new(|| open_gpu(|_| {}));
 static BASIC_GPU: LazyLock<Option<Device>> = LazyLock::new(|| open_gpu(|asked| *asked = Default::default()));
+
+/// Like `eprintln!`, which the test harness would swallow.
+pub fn announce(note: &str) {
+    writeln!(std::io::stderr(), "\n{note}").unwrap();
+}
 
 /// The best wgpu adapter.
 pub fn adapter() -> Option<&'static wgpu::Adapter> {
@@ -56,6 +64,28 @@ pub fn basic_gpu() -> Option<&'static Device> {
     adapter().and_then(|_| BASIC_GPU.as_ref())
 }
 
+/// The CPU device has every feature.
+pub fn has(device: &Device, features: wgpu::Features) -> bool {
+    device.raw().is_none_or(|raw| raw.features().contains(features))
+}
+
+/// Whether this is a wgpu device whose driver runs on the CPU.
+pub fn is_software(device: &Device) -> bool {
+    device.raw().is_some_and(|raw| raw.adapter_info().device_type == wgpu::DeviceType::Cpu)
+}
+
+/// What `launch` leaves in a new buffer of `len` elements.
+pub fn output<T: Element>(
+    device: &Device,
+    len: usize,
+    launch: impl FnOnce(&mut KernelStream, &mut KernelBuffer<T>) -> Result<()>,
+) -> Result<Vec<T>> {
+    let (mut stream, mut out) = (KernelStream::new(device), KernelBuffer::new(device, len)?);
+    launch(&mut stream, &mut out)?;
+    stream.sync()?;
+    out.download()
+}
+
 /// Runs `test` on each of `devices` that is there. A failure's output names the device.
 #[track_caller]
 pub fn on<'a>(
@@ -63,7 +93,7 @@ pub fn on<'a>(
     mut test: impl FnMut(&Device) -> Result<()>,
 ) {
     for device in devices.into_iter().flatten() {
-        let is_basic = device.raw().is_some_and(|raw| !raw.features().contains(wgpu::Features::IMMEDIATES));
+        let is_basic = !has(device, wgpu::Features::IMMEDIATES);
         println!("on {}{}", device.name(), if is_basic { ", without optional features" } else { "" });
         if let Err(error) = test(device) {
             panic!("{error}");

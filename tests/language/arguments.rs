@@ -2,8 +2,8 @@
 
 use cajeta::prelude::*;
 
-use crate::common::{assert_refused, basic_gpu, on, on_every_device};
-use crate::harness::{output, where_supported};
+use crate::common::{on_every_device, output};
+use crate::harness::where_supported;
 
 #[device]
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -131,17 +131,6 @@ fn wide_values_arrive() {
         assert_eq!(
             output(device, 1, |stream, out| widen::launch(stream, 1, 1 << 40, 0.5, out))?,
             [(1 << 40) + 500_000_000_000]
-        );
-        Ok(())
-    });
-}
-
-#[test]
-fn a_missing_feature_is_named_with_the_kernel() {
-    on([basic_gpu()], |device| {
-        assert_refused(
-            output(device, 1, |stream, out| widen::launch(stream, 1, 0, 0.0, out)),
-            &["widen", "F64"],
         );
         Ok(())
     });

@@ -328,3 +328,51 @@ fn device_items_are_ordinary_rust_on_the_host() {
     assert_eq!((Complex::I * Complex::I).to_string(), "-1 + 0i");
     assert_eq!(root(81), Some(9));
 }
+
+#[device]
+fn inside_a_reference(option: Option<&u32>, pair: Option<&(Option<u32>, u32)>) -> [u32; 4] {
+    let guarded = if let Some(value) = option
+        && *value > 1
+    {
+        1
+    } else {
+        7
+    };
+    [
+        match option {
+            Some(1..=5) => 1,
+            _ => 7,
+        },
+        match pair {
+            Some((Some(value), 0..9)) => *value,
+            _ => 7,
+        },
+        match option {
+            Some(value) if *value > 1 => 1,
+            _ => 7,
+        },
+        guarded,
+    ]
+}
+
+#[device]
+const WIDE_ROWS: [(u32, u32, u32, u32, u32); 5] = [(1, 2, 3, 4, 5); 5];
+
+rows! {
+    patterns_inside_an_absent_reference(a: u32 = 3) -> [[u32; 4]; 2] {
+        [inside_a_reference(None, None), inside_a_reference(Some(&a), Some(&(Some(a), a)))]
+    } == [[7; 4], [1, 3, 1, 1]];
+    a_row_of_a_table_joins_a_tuple(a: u32 = 2, b: u32 = 5) -> [u32; 2] {
+        std::array::from_fn(|at| {
+            let row = [a, b][at] as usize;
+            'found: { if row < 5 { break 'found WIDE_ROWS[row]; } (9, 9, 9, 9, 9) }.1
+        })
+    } == [2, 9];
+    generated_arrays_take_written_types(a: u32 = 1) -> [u32; 2] {
+        let mut sum = 0;
+        for value in std::array::from_fn::<_, 4, _>(|at| at as u32 + a) { sum += value; }
+        let bytes: [_; 2] = std::array::from_fn(|_| -> u8 { 200 });
+        [sum, (bytes[0] << a) as u32]
+    } == [10, 144];
+    the_least_isize(a: i32 = 1) -> i32 { (-2_147_483_648isize + a as isize) as i32 } == i32::MIN + 1;
+}

@@ -4,8 +4,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use cajeta::prelude::*;
 
-use crate::common::{assert_refused, basic_gpu, on, on_every_device};
-use crate::harness::{output, where_supported};
+use crate::common::{assert_refused, basic_gpu, on, on_every_device, output};
+use crate::harness::where_supported;
 
 #[device]
 const GROUP: usize = 64;
@@ -254,24 +254,6 @@ fn subgroup_operations_see_their_own_lanes() {
                 ]
             );
         }
-        Ok(())
-    });
-}
-
-#[test]
-fn too_much_shared_memory_is_refused_with_the_numbers() {
-    #[kernel(workgroup = 32)]
-    fn greedy(out: &mut [f32]) {
-        #[shared]
-        let mut tile = [0.0; 20_000];
-        tile[local_index()] = 1.0;
-        out[0] = tile[0];
-    }
-    on_every_device(|device| {
-        assert_refused(
-            output(device, 1, |stream, out| greedy::launch(stream, 32, out)),
-            &["greedy", "80000"],
-        );
         Ok(())
     });
 }

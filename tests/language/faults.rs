@@ -2,8 +2,7 @@
 
 use cajeta::prelude::*;
 
-use crate::common::{expect_fault, on_every_device};
-use crate::harness::output;
+use crate::common::{basic_gpu, expect_fault, gpu, on, on_every_device, output};
 
 /// Each row faults in thread 3 alone, where `z` is 0. Elsewhere it is 1.
 macro_rules! faults {
@@ -135,6 +134,67 @@ fn a_branch_after_a_hundred_checks_is_taken_by_its_own_threads() {
     on_every_device(|device| {
         let xs = KernelBuffer::from_slice(device, &[1; 103])?;
         assert_eq!(output(device, 4, |stream, out| checked::launch(stream, 4, &xs, out))?, [0, 0, 100, 0]);
+        Ok(())
+    });
+}
+
+#[device]
+fn quotient(a: u32, b: u32) -> u32 {
+    a / b
+}
+
+#[test]
+fn a_callee_that_can_fault_steers_the_barriers_of_faulted_threads() {
+    #[kernel(workgroup = 64, optimize = false)]
+    fn rounds(count: u32, out: &mut [u32]) {
+        out[local_index()] = 0;
+        for _ in 0..quotient(count, count / 3) {
+            barrier();
+        }
+    }
+    // The loop must not end by a value that only the threads without a fault have.
+    assert_eq!(rounds::WGSL.matches("= quotient").count(), 2, "{}", rounds::WGSL);
+    on_every_device(|device| {
+        let fault = expect_fault(output(device, 63, |stream, out| rounds::launch(stream, 64, 9, out)));
+        assert_eq!(fault.thread.x, 63);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_read_that_steers_barriers_stays_inside_its_buffer() {
+    #[kernel(workgroup = 64)]
+    fn rounds(at: usize, counts: &[u32], out: &mut [u32]) {
+        let count = counts[..local_index() + 1][at];
+        for _ in 0..count {
+            barrier();
+        }
+        out[local_index()] = count;
+    }
+    on_every_device(|device| {
+        let counts = KernelBuffer::from_slice(device, &[2; 64])?;
+        let run = |at| output(device, 64, |stream, out| rounds::launch(stream, 64, at, &counts, out));
+        assert_eq!(run(0)?, [2; 64]);
+        assert!(expect_fault(run(1 << 28)).message.ends_with("but the index is 268435456"));
+        Ok(())
+    });
+}
+
+/// In a debug build the CPU device would report each of these, so only wgpu runs them.
+#[test]
+fn a_gpu_does_what_a_release_build_does() {
+    #[kernel]
+    fn wrap(out: &mut [u32]) {
+        debug_assert!(out.is_empty());
+        for (byte, slot) in (254u8..).zip(&mut out[..3]) {
+            *slot = byte.into();
+        }
+        for number in (u32::MAX - 1..).take(4) {
+            out[3] = number;
+        }
+    }
+    on([gpu(), basic_gpu()], |device| {
+        assert_eq!(output(device, 4, |stream, out| wrap::launch(stream, 1, out))?, [254, 255, 0, 1]);
         Ok(())
     });
 }

@@ -5,27 +5,19 @@ use std::fmt::Debug;
 use cajeta::prelude::*;
 use cajeta::{Element, Layout, Result};
 
-use crate::common;
+use crate::common::{self, output};
 
-/// Runs `test` on every device that has what the kernel needs.
+/// Runs `test` on every device that has what the kernel needs, and says so if the adapter itself has not.
 #[track_caller]
-pub fn where_supported(layout: &Layout, mut test: impl FnMut(&Device) -> Result<()>) {
-    common::on_every_device(|device| {
-        let is_supported = device.raw().is_none_or(|raw| raw.features().contains(layout.features));
-        if is_supported { test(device) } else { Ok(()) }
-    });
-}
-
-/// What `launch` leaves in a new buffer of `len` elements.
-pub fn output<T: Element>(
-    device: &Device,
-    len: usize,
-    launch: impl FnOnce(&mut KernelStream, &mut KernelBuffer<T>) -> Result<()>,
-) -> Result<Vec<T>> {
-    let (mut stream, mut out) = (KernelStream::new(device), KernelBuffer::new(device, len)?);
-    launch(&mut stream, &mut out)?;
-    stream.sync()?;
-    out.download()
+pub fn where_supported(layout: &Layout, test: impl FnMut(&Device) -> Result<()>) {
+    let supports = |device: &&Device| common::has(device, layout.features);
+    if common::gpu().is_some_and(|device| !supports(&device)) {
+        common::announce(&format!(
+            "the adapter lacks {}: the wgpu half of a test did NOT run",
+            layout.features
+        ));
+    }
+    common::on([Some(common::cpu()), common::gpu(), common::basic_gpu()].map(|it| it.filter(supports)), test);
 }
 
 /// Each row is a test of one block, whose inputs come once from buffers and once as constants.
@@ -41,7 +33,7 @@ macro_rules! rows {
             }
             $crate::harness::where_supported(&row::LAYOUT, |device| {
                 $(let $input = KernelBuffer::<$ty>::from_slice(device, &[$value])?;)*
-                let results = $crate::harness::output(device, 2, |stream, out| row::launch(stream, 1, $(&$input,)* out))?;
+                let results = $crate::common::output(device, 2, |stream, out| row::launch(stream, 1, $(&$input,)* out))?;
                 assert_eq!(results, [$expected; 2]);
                 Ok(())
             });

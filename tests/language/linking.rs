@@ -2,8 +2,7 @@
 
 use cajeta::prelude::*;
 
-use crate::common::{expect_fault, on_every_device};
-use crate::harness::output;
+use crate::common::{expect_fault, on_every_device, output};
 
 mod far {
     pub use self::inner::{renamed as exported, *};
@@ -171,4 +170,10 @@ fn items_and_kernels_of_another_crate() {
         assert_eq!(fault.line, elsewhere::FAULT_LINE);
         Ok(())
     });
+}
+
+elsewhere::with_own_scale!(both_scales, crate::SCALE);
+
+rows! {
+    a_macro_and_its_caller_have_their_own_crates(a: u32 = 1) -> [u32; 2] { [both_scales()[0] * a, both_scales()[1]] } == [2, 5];
 }

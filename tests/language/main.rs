@@ -12,6 +12,11 @@ mod constructs;
 mod cooperation;
 mod faults;
 mod linking;
+mod names;
 mod numbers;
 mod semantics;
 mod vectors;
+
+/// A namesake of `elsewhere::SCALE`.
+#[cajeta::device]
+const SCALE: u32 = 5;

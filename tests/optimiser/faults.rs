@@ -204,3 +204,32 @@ fn some_threads_leave_a_callee_between_barriers() {
         ys.download()
     });
 }
+
+#[test]
+fn a_loop_that_wraps_past_its_bound_goes_on_to_its_fault() {
+    #[kernel]
+    fn down(last: u32, out: &mut [u32]) {
+        let mut at = 3u32;
+        while at >= last {
+            out[at as usize] = at;
+            at = at.wrapping_sub(1);
+        }
+    }
+
+    #[kernel]
+    fn up(last: i32, out: &mut [i32]) {
+        let mut at = last - 3;
+        while at <= last {
+            out[last.wrapping_sub(at) as u32 as usize] = at;
+            at = at.wrapping_add(1);
+        }
+    }
+
+    let message = "index out of bounds: the len is 4 but the index is 4294967295";
+    faults(COARSENED, [0; 3], message, |device, stream| {
+        down::launch(stream, 1, 0, &mut KernelBuffer::new(device, 4)?)
+    });
+    faults(COARSENED, [0; 3], message, |device, stream| {
+        up::launch(stream, 1, i32::MAX, &mut KernelBuffer::new(device, 4)?)
+    });
+}

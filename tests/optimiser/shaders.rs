@@ -1,8 +1,8 @@
 //! The portable WGSL of the main constructs, and its translation for the other back ends.
 
 use cajeta::prelude::*;
-use naga::back::{hlsl, msl, spv};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+use crate::common::translation::translate;
 
 /// Gives each kernel a snapshot test.
 macro_rules! snapshots {
@@ -12,22 +12,10 @@ macro_rules! snapshots {
             #[kernel $($options)?]
             fn kernel $parameters $body
 
-            translate(kernel::WGSL);
+            assert_eq!(translate(kernel::WGSL), ["SPIR-V", "MSL", "HLSL"]);
             insta::assert_snapshot!(stringify!($kernel), kernel::WGSL, stringify!($parameters $body));
         }
     )*};
-}
-
-fn translate(wgsl: &str) {
-    let module = naga::front::wgsl::parse_str(wgsl).unwrap();
-    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).unwrap();
-    let (module, info) =
-        naga::back::pipeline_constants::process_overrides(&module, &info, None, &Default::default()).unwrap();
-    spv::write_vec(&module, &info, &spv::Options::default(), None).unwrap();
-    let options = msl::Options { lang_version: (3, 0), ..Default::default() };
-    msl::write_string(&module, &info, &options, &Default::default()).unwrap();
-    let (options, pipeline) = (hlsl::Options::default(), Default::default());
-    hlsl::Writer::new(String::new(), &options, &pipeline).write(&module, &info, None).unwrap();
 }
 
 #[device]

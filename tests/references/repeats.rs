@@ -1,8 +1,8 @@
 //! A race between cooperating threads shows as a result that is right only most of the time.
 
-use cajeta::{prelude::*, wgpu::DeviceType};
+use cajeta::prelude::*;
 
-use crate::common::{adapter, on_both_devices};
+use crate::common::{is_software, on_both_devices};
 use crate::scan::prefix_sum;
 
 #[kernel(workgroup = [128])]
@@ -40,9 +40,8 @@ fn repeat(
     expected: impl Fn(&[u32]) -> Vec<u32>,
     compute: impl Fn(&Device, &mut KernelStream, KernelBuffer<u32>) -> cajeta::Result<KernelBuffer<u32>>,
 ) {
-    let is_hardware = adapter().is_some_and(|adapter| adapter.get_info().device_type != DeviceType::Cpu);
     on_both_devices(|device| {
-        let (repeats, len) = if is_hardware && !device.is_cpu() { (1000, 300_007) } else { (5, 3001) };
+        let (repeats, len) = if device.is_cpu() || is_software(device) { (5, 3001) } else { (1000, 300_007) };
         let mut random = fastrand::Rng::with_seed(3);
         let values: Vec<u32> = (0..len).map(|_| random.u32(..)).collect();
         let expected = expected(&values);

@@ -1,8 +1,8 @@
 //! The samples `simpleTexture` and `simpleTexture3D`.
 
-use cajeta::{prelude::*, wgpu::DeviceType};
+use cajeta::prelude::*;
 
-use crate::common::{adapter, on_every_device};
+use crate::common::{is_software, on_every_device};
 use crate::samples::{self, assert_within};
 
 #[kernel]
@@ -48,10 +48,9 @@ fn volume_slice_matches_cuda() {
     let expected: Vec<u8> =
         words.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word).try_into().unwrap()).collect();
     let bucky: Vec<f32> = samples::bytes("Bucky.raw").iter().map(|&v| v as f32 / 255.0).collect();
-    let is_software = adapter().is_some_and(|adapter| adapter.get_info().device_type == DeviceType::Cpu);
     on_every_device(|device| {
         // Mesa's software driver filters bytes in 8-bit arithmetic, and may lose a level on each axis.
-        let for_bytes = if is_software && !device.is_cpu() { 3 } else { 1 };
+        let for_bytes = if is_software(device) { 3 } else { 1 };
         for (format, levels) in [(TextureFormat::R32Float, 1), (TextureFormat::R8Unorm, for_bytes)] {
             let mut volume: Texture3D = Texture3D::with_format(device, 32, 32, 32, format)?;
             volume.upload(&bucky)?;

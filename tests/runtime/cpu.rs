@@ -1,6 +1,7 @@
 //! What is particular to the CPU device.
 
 use std::panic::catch_unwind;
+use std::sync::{Mutex, mpsc};
 
 use cajeta::prelude::*;
 use rayon::prelude::*;
@@ -27,6 +28,37 @@ fn launches_run_from_inside_a_rayon_loop() -> cajeta::Result<()> {
         assert!(values.download()? == [amount; 20_000]);
         Ok(())
     })
+}
+
+#[test]
+fn a_rayon_loop_can_share_one_stream() {
+    let stream = Mutex::new(KernelStream::new(cpu()));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
+    let add_once = |amount| {
+        let mut values = KernelBuffer::new(cpu(), 50_000).unwrap();
+        add::launch(&mut stream.lock().unwrap(), values.len(), amount, &mut values).unwrap();
+        assert!(values.download().unwrap() == [amount; 50_000]);
+    };
+    pool.install(|| (0..64).into_par_iter().for_each(add_once));
+}
+
+#[test]
+fn work_needs_no_thread_of_the_applications_pool() {
+    on_both_devices(|device| {
+        let (sender, receiver) = mpsc::channel();
+        let mut values = KernelBuffer::new(device, 1 << 20)?;
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                for amount in 1..=3 {
+                    add::launch(&mut KernelStream::new(device), values.len(), amount, &mut values).unwrap();
+                    sender.send(values.download().unwrap()[999_999]).unwrap();
+                }
+            });
+            // Every thread of the pool waits for the channel.
+            assert_eq!(receiver.into_iter().par_bridge().sum::<u32>(), 1 + 3 + 6);
+        });
+        Ok(())
+    });
 }
 
 #[test]

@@ -7,7 +7,7 @@ use cajeta::prelude::*;
 use cajeta::{Error, wgpu};
 
 use crate::common::{
-    adapter, assert_refused, basic_gpu, cpu, expect_error, gpu, on, on_private_devices, open_gpu,
+    adapter, assert_refused, basic_gpu, cpu, expect_error, gpu, is_software, on, on_private_devices, open_gpu,
 };
 use crate::kernels::{add, add_to};
 
@@ -38,10 +38,19 @@ fn the_environment_steers_the_choice() {
 
     on([gpu()], |device| {
         assert_eq!(chosen_with(&[("CAJETA_DEVICE", "gpu")]), device.name());
-        let is_software = device.raw().unwrap().adapter_info().device_type == wgpu::DeviceType::Cpu;
-        assert_eq!(chosen_with(&[("CAJETA_DEVICE", "")]), if is_software { "CPU" } else { device.name() });
+        assert_eq!(
+            chosen_with(&[("CAJETA_DEVICE", "")]),
+            if is_software(device) { "CPU" } else { device.name() }
+        );
         Ok(())
     });
+}
+
+/// `scripts/test` runs this alone, to learn whether it has to install a driver.
+#[test]
+fn an_adapter_is_listed_if_a_gpu_can_be_opened() {
+    let opens = !chosen_with(&[("CAJETA_DEVICE", "gpu")]).starts_with("no usable GPU");
+    assert_eq!(adapter().is_some(), opens);
 }
 
 #[test]

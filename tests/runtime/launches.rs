@@ -205,7 +205,7 @@ fn a_workgroup_past_the_limit_is_refused_with_the_numbers() {
     on_every_device(|device| {
         let refused = greedy::launch(&mut KernelStream::new(device), 1, &mut KernelBuffer::new(device, 64)?);
         let limit = device.limits().max_compute_workgroup_storage_size.to_string();
-        assert_refused(refused, &["`greedy`", "8000", "max_compute_workgroup_storage_size", &limit]);
+        assert_refused(refused, &["`greedy`", "80000", "max_compute_workgroup_storage_size", &limit]);
         Ok(())
     });
 }

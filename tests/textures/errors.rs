@@ -3,7 +3,7 @@
 use cajeta::Error;
 use cajeta::prelude::*;
 
-use crate::{assert_refused, collect, each_device, message};
+use crate::{assert_refused, each_device, message, output};
 
 #[test]
 fn dimensions_and_levels() {
@@ -159,7 +159,7 @@ fn a_texture_or_sampler_of_another_device() {
     each_device(|device| {
         let launch = |owner: &Device, sampler_owner: &Device| {
             let (texture, sampler) = (<Texture2D>::new(owner, 1, 1)?, Sampler::nearest(sampler_owner)?);
-            collect(device, 1, |stream, out| look::launch(stream, 1, &texture, &sampler, out))
+            output(device, 1, |stream, out| look::launch(stream, 1, &texture, &sampler, out))
         };
         assert_refused(launch(&Device::cpu(), device), &["`picture`", "another device"]);
         assert_refused(launch(device, &Device::cpu()), &["`lens`", "another device"]);

@@ -2,7 +2,7 @@
 
 use cajeta::prelude::*;
 
-use crate::{collect, each_device, message};
+use crate::{each_device, message, output};
 
 /// Counts up from 0 through level 0, and from 100 through level 1.
 fn counting<S: cajeta::Shape>(device: &Device, size: S::Size) -> cajeta::Texture<S, i32> {
@@ -23,7 +23,7 @@ macro_rules! reader {
         }
         |at: [_; 4]| {
             let texture = &$texture;
-            let texels = collect(texture.device(), 1, |stream, out| read::launch(stream, 1, texture, at.into(), out));
+            let texels = output(texture.device(), 1, |stream, out| read::launch(stream, 1, texture, at.into(), out));
             texels.map(|texels| {
                 assert_eq!(texels[0].yzw(), IVec3::Z);
                 texels[0].x
@@ -159,9 +159,8 @@ fn kernel_and_host_know_the_sizes() {
         let deep = Texture3D::with_format(device, 2, 3, 4, format).unwrap();
         let array = Texture2DArray::with_levels(device, 5, 4, 6, format, 3).unwrap();
         let cube = TextureCube::with_levels(device, 3, format, 2).unwrap();
-        let got = collect(device, 5, |stream, out| {
-            sizes::launch(stream, 1, &row, &flat, &deep, &array, &cube, out)
-        });
+        let got =
+            output(device, 5, |stream, out| sizes::launch(stream, 1, &row, &flat, &deep, &array, &cube, out));
         let want = [
             [9, 9, 1, 0, 0, 0, 0],
             [8, 7, 8, 7, 4, 0, 0],

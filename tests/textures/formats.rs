@@ -4,7 +4,7 @@ use cajeta::Texel;
 use cajeta::prelude::*;
 
 use crate::probe::{Probe, Probed, Read};
-use crate::{assert_near, collect, each_device};
+use crate::{assert_near, each_device, output};
 
 /// A value to write, the channel that it is stored as, and what that reads as.
 pub struct Case {
@@ -74,7 +74,7 @@ macro_rules! fetched {
                     out[thread_index()] = t.fetch(thread_id().x, 0);
                 }
                 let len = texture.width() as usize;
-                let texels = collect(texture.device(), len, |stream, out| fetch::launch(stream, len, texture, out));
+                let texels = output(texture.device(), len, |stream, out| fetch::launch(stream, len, texture, out));
                 bytemuck::cast_slice(&texels.unwrap()).to_vec()
             }
         }

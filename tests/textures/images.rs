@@ -4,7 +4,7 @@ use cajeta::prelude::*;
 use cajeta::{ImageFormat, Texel};
 
 use crate::formats::{Fetched, assert_reads, cases, stored_bytes};
-use crate::{assert_near, assert_refused, collect, each_device, message, ramp};
+use crate::{assert_near, assert_refused, each_device, has, message, output, ramp};
 
 /// The formats that WebGPU lets every adapter write.
 fn always_writable(format: TextureFormat) -> bool {
@@ -88,7 +88,7 @@ fn srgb_is_stored_from_linear_light_and_read_as_it() {
         let mut image = Image2D::<Rgba8UnormSrgb>::new(device, 256, 1).unwrap();
         encode::launch(&mut KernelStream::new(device), 256, &lights, &mut image).unwrap();
         assert_eq!(image.download_bytes().unwrap(), bytes);
-        let loaded = collect(device, 256, |stream, out| decode::launch(stream, 256, &mut image, out));
+        let loaded = output(device, 256, |stream, out| decode::launch(stream, 256, &mut image, out));
         assert_near(bytemuck::cast_slice(&loaded.unwrap()), &texels, 1e-5);
         assert_near(&f32::fetch_row(&image), &texels, 0.004);
 
@@ -135,7 +135,7 @@ fn loading_a_packed_format_works_or_is_refused_by_name() {
         image.upload_bytes(&[0, 1, 100, 255]).unwrap();
         let launched = invert::launch(&mut KernelStream::new(device), 1, &mut image);
         let adapter_specific = cajeta::wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
-        if device.raw().is_none_or(|raw| raw.features().contains(adapter_specific)) {
+        if has(device, adapter_specific) {
             assert_eq!(launched.and_then(|()| image.download_bytes()).unwrap(), [255, 254, 155, 0]);
         } else {
             assert_refused(launched, &["invert", "Rgba8Unorm"]);
@@ -162,7 +162,7 @@ fn a_volume_is_written_and_then_read_as_a_texture() {
     each_device(|device| {
         let mut image = Image3D::<R32Uint>::new(device, 5, 3, 7).unwrap();
         number::launch(&mut KernelStream::new(device), [5, 3, 7], &mut image).unwrap();
-        assert_eq!(collect(device, 1, |stream, out| last::launch(stream, 1, &image, out)).unwrap(), [104]);
+        assert_eq!(output(device, 1, |stream, out| last::launch(stream, 1, &image, out)).unwrap(), [104]);
         assert_eq!(image.download().unwrap(), (0..105).collect::<Vec<_>>());
         assert_eq!(image.format(), u32::FORMAT);
     });

@@ -5,7 +5,7 @@ use cajeta::glam::{I16Vec4, U8Vec2};
 use cajeta::prelude::*;
 use cajeta::wgpu::Features;
 
-use crate::{assert_refused, collect, each_device, message};
+use crate::{assert_refused, each_device, has, message, output};
 
 /// What a kernel reads from `$values`, regrouped as elements of the stored type, as `$lane`s again.
 macro_rules! read {
@@ -17,7 +17,7 @@ macro_rules! read {
         let elements: Vec<$stored> = bytemuck::pod_collect_to_vec(&$values[..]);
         let texture = LinearTexture::from(&KernelBuffer::from_slice($device, &elements).unwrap());
         let len = elements.len();
-        collect($device, len, |stream, out| convert::launch(stream, len, &texture, out))
+        output($device, len, |stream, out| convert::launch(stream, len, &texture, out))
             .map(|out| bytemuck::cast_slice::<$out, $lane>(&out).to_vec())
     }};
 }
@@ -36,10 +36,6 @@ macro_rules! assert_lanes {
             assert_eq!(wrong.map(|i| (values[i], got[i], want[i])), None);
         }
     }};
-}
-
-fn has(device: &Device, feature: Features) -> bool {
-    device.raw().is_none_or(|raw| raw.features().contains(feature))
 }
 
 #[test]
@@ -138,7 +134,7 @@ fn ends(t: &LinearTexture<f32, u8>, at: u32, out: &mut [Vec3]) {
 }
 
 fn ends_of(device: &Device, texture: &LinearTexture<f32, u8>, at: u32) -> cajeta::Result<Vec3> {
-    Ok(collect(device, 1, |stream, out| ends::launch(stream, 1, texture, at, out))?[0])
+    Ok(output(device, 1, |stream, out| ends::launch(stream, 1, texture, at, out))?[0])
 }
 
 #[test]
@@ -216,7 +212,7 @@ fn it_holds_two_to_the_27_elements() {
     let (device, len) = (Device::new().unwrap(), 1usize << 27);
     println!("on {}", device.name());
     let mut field = KernelBuffer::new(&device, len).unwrap();
-    let right = collect::<u32>(&device, 1, |stream, right| {
+    let right = output::<u32>(&device, 1, |stream, right| {
         fill::launch(stream, len, &mut field)?;
         count_right::launch(stream, len, &LinearTexture::from(&field), right)
     });

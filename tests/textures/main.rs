@@ -19,7 +19,7 @@ mod transfers;
 mod usage;
 
 use cajeta::prelude::*;
-use common::assert_refused;
+use common::{assert_refused, has, output};
 
 /// Runs `test` on the CPU device, the wgpu device, and one without optional features.
 fn each_device(mut test: impl FnMut(&Device)) {
@@ -27,18 +27,6 @@ fn each_device(mut test: impl FnMut(&Device)) {
         test(device);
         Ok(())
     });
-}
-
-/// Launches with `out` bound to `len` zeros, and gives what it then holds.
-fn collect<T: cajeta::Element>(
-    device: &Device,
-    len: usize,
-    launch: impl FnOnce(&mut KernelStream, &mut KernelBuffer<T>) -> cajeta::Result<()>,
-) -> cajeta::Result<Vec<T>> {
-    let (mut stream, mut out) = (KernelStream::new(device), KernelBuffer::new(device, len)?);
-    launch(&mut stream, &mut out)?;
-    stream.sync()?;
-    out.download()
 }
 
 /// `0.0, 1.0, 2.0, ..`

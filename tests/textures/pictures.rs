@@ -33,6 +33,8 @@ fn a_picture_keeps_its_depth_and_gains_four_channels() {
             let mipmapped = Texture2D::from_image_with_mips(device, picture).unwrap();
             assert_near(&mipmapped.download_level(2).unwrap(), texel, 2e-6);
         }
+        let roomy = image::RgbaImage::from_raw(1, 1, vec![255; 32]).unwrap().into();
+        assert_eq!(Texture2D::from_image(device, &roomy).unwrap().download().unwrap(), [1.0; 4]);
         assert_refused(Texture2D::from_image(device, &DynamicImage::new_rgb8(0, 3)), &["0x3"]);
     });
 }

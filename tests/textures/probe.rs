@@ -4,7 +4,7 @@ use cajeta::prelude::*;
 use cajeta::shapes::{Cube, D1, D2, D2Array, D3};
 use cajeta::{Shape, Texture};
 
-use crate::collect;
+use crate::output;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Read {
@@ -58,7 +58,7 @@ macro_rules! probed {
 
                 let (device, len) = (texture.device(), probes.len());
                 let probes = KernelBuffer::from_slice(device, probes).unwrap();
-                let texels = collect(device, len, |stream, out| match read {
+                let texels = output(device, len, |stream, out| match read {
                     Read::Sample => plain::launch(stream, len, texture, sampler, &probes, out),
                     Read::Lod => lod::launch(stream, len, texture, sampler, &probes, out),
                     Read::Grad => grad::launch(stream, len, texture, sampler, &probes, out),

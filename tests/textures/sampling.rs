@@ -5,7 +5,7 @@ use cajeta::prelude::*;
 use cajeta::shapes::{Cube, D1, D2, D2Array, D3};
 
 use crate::probe::{Probe, Probed, Read, reds};
-use crate::{assert_near, collect, each_device, message, ramp};
+use crate::{assert_near, common, each_device, message, output, ramp};
 
 fn linear() -> SamplerDesc {
     SamplerDesc { filter: FilterMode::Linear, mip_filter: FilterMode::Linear, ..Default::default() }
@@ -34,6 +34,18 @@ fn numbered_levels<S: Probed>(device: &Device, size: S::Size) -> Texture<S> {
         texture.upload_level(level, &vec![level as f32; len]).unwrap();
     }
     texture
+}
+
+#[test]
+fn floats_are_filtered_where_only_the_adapter_could() {
+    let device =
+        common::open_gpu(|asked| asked.required_features.remove(cajeta::wgpu::Features::FLOAT32_FILTERABLE));
+    common::on([device.as_ref()], |device| {
+        let read =
+            D1::read(&row(device, &[2.0, 4.0]), &Sampler::linear(device)?, Read::Sample, &along_x(&[0.5]));
+        assert_eq!(read, [vec4(3.0, 0.0, 0.0, 1.0)]);
+        Ok(())
+    });
 }
 
 #[test]
@@ -244,7 +256,7 @@ fn gather_gives_the_four_texels_of_a_linear_sample() {
         texture.upload(&ramp(12)).unwrap();
         let read = |desc, at, channel| {
             let sampler = Sampler::new(device, &desc).unwrap();
-            let texels = collect(device, 1, |stream, out| {
+            let texels = output(device, 1, |stream, out| {
                 gather::launch(stream, 1, &texture, &sampler, at, channel, out)
             });
             texels.map(|texels| texels[0].to_array())
@@ -282,7 +294,7 @@ fn arrays_and_cubes_gather() {
         cube.upload(&ramp(24)).unwrap();
         let sampler = Sampler::nearest(device).unwrap();
         let got =
-            collect(device, 3, |stream, out| both::launch(stream, 1, &array, &cube, &sampler, out)).unwrap();
+            output(device, 3, |stream, out| both::launch(stream, 1, &array, &cube, &sampler, out)).unwrap();
         assert_eq!(got, [vec4(6.0, 7.0, 5.0, 4.0), vec4(14.0, 15.0, 13.0, 12.0), vec4(19.0, 2.0, 0.0, 17.0)]);
     });
 }
@@ -308,7 +320,7 @@ fn one_kernel_mixes_samplers_and_textures() {
                 ..in_texels(AddressMode::Border, SamplerDesc::default())
             };
             let blocky = Sampler::new(device, &desc).unwrap();
-            let got = collect(device, 1, |stream, out| mix::launch(stream, 1, &a, &b, &smooth, &blocky, out));
+            let got = output(device, 1, |stream, out| mix::launch(stream, 1, &a, &b, &smooth, &blocky, out));
             assert_eq!(got.unwrap(), [vec4(1.5, 6.0, 2.0, colour)]);
         }
     });

@@ -2,7 +2,7 @@
 
 use cajeta::prelude::*;
 
-use crate::{assert_refused, collect, each_device, ramp};
+use crate::{assert_refused, each_device, output, ramp};
 
 #[test]
 fn new_textures_hold_zeros() {
@@ -138,7 +138,7 @@ fn an_upload_does_not_overtake_a_launch_and_a_drop_does_not_end_one() {
     }
 
     each_device(|device| {
-        let kept = collect(device, 3, |stream, out| {
+        let kept = output(device, 3, |stream, out| {
             let mut texture = Texture2D::new(device, 1, 1)?;
             for at in 0..3 {
                 texture.upload(&[at as u32 + 1])?;

@@ -2,7 +2,7 @@
 
 use cajeta::prelude::*;
 
-use crate::{assert_near, collect, each_device, ramp};
+use crate::{assert_near, each_device, output, ramp};
 
 #[test]
 fn device_functions_take_images_and_linear_textures() {
@@ -56,7 +56,7 @@ fn threads_that_cooperate_sample_in_branches_and_loops() {
     each_device(|device| {
         let (mut texture, sampler) = (Texture1D::new(device, 4).unwrap(), Sampler::linear(device).unwrap());
         texture.upload(&ramp(4)).unwrap();
-        let got = collect(device, 4, |stream, out| mirror::launch(stream, 4, &texture, &sampler, 2, out));
+        let got = output(device, 4, |stream, out| mirror::launch(stream, 4, &texture, &sampler, 2, out));
         assert_near(&got.unwrap(), &[6.0, 0.0, 3.0, 1.0], 0.01);
     });
 }

@@ -1,7 +1,7 @@
 //! Random inputs as functions of the index, so that every program makes the same ones, in parallel, and a
 //! reference can be computed for one output without making the rest.
 
-use std::thread;
+use rayon::prelude::*;
 
 /// The seed of a workload's first input.
 pub const FIRST: u32 = 1;
@@ -45,31 +45,15 @@ pub fn float(seed: u32, index: usize) -> f32 {
 
 /// The first `len` values of [`word`].
 pub fn words(seed: u32, len: usize) -> Vec<u32> {
-    tabulate(len, |index| word(seed, index))
+    (0..len).into_par_iter().map(|index| word(seed, index)).collect()
 }
 
 /// The first `len` values of [`float`].
 pub fn floats(seed: u32, len: usize) -> Vec<f32> {
-    tabulate(len, |index| float(seed, index))
+    (0..len).into_par_iter().map(|index| float(seed, index)).collect()
 }
 
 /// The side of the square matrices at a size of this height: whole tiles, and at most 2048.
 pub fn matrix_side(height: u32) -> u32 {
     height.clamp(16, 2048) / 16 * 16
-}
-
-fn tabulate<T: Clone + Default + Send>(len: usize, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
-    let mut values = vec![T::default(); len];
-    let share = len.div_ceil(thread::available_parallelism().map_or(1, usize::from)).max(1 << 16);
-    thread::scope(|scope| {
-        for (part, slots) in values.chunks_mut(share).enumerate() {
-            let value = &value;
-            scope.spawn(move || {
-                for (offset, slot) in slots.iter_mut().enumerate() {
-                    *slot = value(part * share + offset);
-                }
-            });
-        }
-    });
-    values
 }

@@ -1,13 +1,14 @@
 //! Paths, calls and methods.
 
+use super::lookup::in_trait;
 use super::operator::Obligation;
 use super::resolve::{Named, Position};
 use super::ty::LANE_NAMES;
 use super::{Checker, Instance, Kind, Meaning, Ty};
 use crate::diagnostic::with_help;
 use crate::link::FunctionRef;
-use crate::parse::Primitive;
 use crate::parse::ast::{Expr, ExprKind, NodeId, Path, Role, Root, Type};
+use crate::parse::{Primitive, is_method_of_std_trait};
 
 impl Checker<'_> {
     pub(super) fn named(&mut self, path: &Path) -> Named {
@@ -55,7 +56,7 @@ impl Checker<'_> {
                     self.mean(id, Meaning::Number(super::discriminants(&ty)[variant]));
                     return ty;
                 }
-                match self.resolver.member(&self.instance.function.unit, &ty, name) {
+                match self.member(&ty, name, matches!(path.root, Root::Generic(_))) {
                     Some(constant) => (constant, generics),
                     None => return self.no_such_member(id, &ty, name),
                 }
@@ -94,11 +95,14 @@ impl Checker<'_> {
                 return ty;
             }
             (Named::Type(ty), Some((name, generics))) => {
-                if let ("from", [source]) = (name.as_str(), arguments) {
+                let is_parameter = matches!(path.root, Root::Generic(_));
+                if let ("from", [source]) = (name.as_str(), arguments)
+                    && (is_parameter || !self.has_own_from(&ty))
+                {
                     let source = self.value(source);
                     return self.require(id, Obligation::From { source, target: ty.clone() }, ty);
                 }
-                match self.resolver.member(&self.instance.function.unit, &ty, name) {
+                match self.member(&ty, name, is_parameter) {
                     Some(member) => (member, generics),
                     None if name == "default" && arguments.is_empty() => {
                         self.mean(id, Meaning::Default);
@@ -144,8 +148,10 @@ impl Checker<'_> {
     ) -> Ty {
         let function = callee.function.clone();
         let inherited = function.owner.map_or(0, |owner| function.unit.unit.impls[owner].generics);
-        for (written, argument) in generics.iter().zip(callee.arguments.iter().skip(inherited)) {
-            let ty = self.written(written);
+        let declared = function.generics.iter().zip(callee.arguments.iter()).skip(inherited);
+        for (written, (generic, argument)) in generics.iter().zip(declared) {
+            let Instance { function: caller, arguments: known } = self.instance;
+            let ty = self.resolver.argument(&caller.unit, known, written, generic.ty);
             self.unify(written.id, &ty, argument);
         }
         let mut resolve = |ty: &Type| self.resolver.ty(&function.unit, &callee.arguments, ty);
@@ -174,8 +180,8 @@ impl Checker<'_> {
             }
             _ => None,
         };
-        let user = &self.instance.function.unit;
-        let found = std::iter::once(&ty).chain(&wider).find_map(|ty| self.resolver.member(user, ty, name));
+        let is_parameter = self.is_of_a_parameter(receiver, &ty);
+        let found = std::iter::once(&ty).chain(&wider).find_map(|ty| self.member(ty, name, is_parameter));
         match found.filter(|method| method.function.has_self) {
             Some(method) => self.apply(id, method, generics, 1, rest),
             None if name == "into_iter" && rest.is_empty() => {
@@ -184,13 +190,52 @@ impl Checker<'_> {
             }
             None if name == "into" && rest.is_empty() => {
                 let target = self.fresh();
-                self.require(id, Obligation::From { source: ty, target: target.clone() }, target)
+                self.require(id, Obligation::From { source: written, target: target.clone() }, target)
+            }
+            None if is_parameter => {
+                self.unchecked(rest);
+                let help =
+                    "generic code has only operators, `Default` and `From`: write this for the type itself";
+                self.error(
+                    id,
+                    with_help(
+                        format!("device code cannot see the trait that gives `{ty}` this `{name}`"),
+                        help,
+                    ),
+                )
             }
             None => {
                 self.unchecked(rest);
                 self.no_such_method(id, receiver, &ty, name)
             }
         }
+    }
+
+    fn member(&mut self, ty: &Ty, name: &str, is_parameter: bool) -> Option<Instance> {
+        let user = &self.instance.function;
+        match is_parameter {
+            false => self.resolver.member(&user.unit, ty, name),
+            // A trait that is out of sight may have a method of any name.
+            true if user.has_unknown_bounds && !is_method_of_std_trait(name) => None,
+            true => self.resolver.member_of_parameter(&user.unit, ty, name),
+        }
+    }
+
+    fn has_own_from(&mut self, ty: &Ty) -> bool {
+        let mark = self.resolver.inference.mark();
+        let found = ty.item().and_then(|_| self.member(ty, "from", false));
+        self.resolver.inference.undo(mark);
+        found.is_some_and(|from| !in_trait(&from.function) && !from.function.unit.is_library())
+    }
+
+    /// Whether rustc knows the value, which is a `ty` in this instance, only as one of a type parameter.
+    fn is_of_a_parameter(&self, value: &Expr, ty: &Ty) -> bool {
+        let Instance { function, arguments } = self.instance;
+        let may_matter =
+            function.has_unknown_bounds || ty.item().is_some_and(|(item, _)| !item.unit.is_library());
+        may_matter
+            && arguments.iter().any(|argument| argument.peeled() == ty)
+            && *super::instance(&Instance::alone(function.clone())).ty(value.id).peeled() == Ty::Unknown
     }
 
     fn swizzle(&mut self, id: NodeId, ty: &Ty, name: &str) -> Option<Ty> {

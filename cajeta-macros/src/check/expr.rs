@@ -69,7 +69,9 @@ impl Checker<'_> {
                 Ty::new(Kind::Array, [ty, Ty::Number(elements.len() as i128)])
             }
             ExprKind::Repeat(element, len) => Ty::new(Kind::Array, [self.value(element), self.written(len)]),
-            ExprKind::Generate { vector, index, element } => self.generate(*vector, index, element),
+            ExprKind::Generate { vector, written, index, element } => {
+                self.generate(*vector, written, index, element)
+            }
             ExprKind::Struct { path, fields, rest } => {
                 self.record_literal(expr.id, path, fields, rest.as_deref())
             }
@@ -148,11 +150,15 @@ impl Checker<'_> {
         to
     }
 
-    fn generate(&mut self, vector: bool, index: &Pattern, element: &Expr) -> Ty {
+    fn generate(&mut self, vector: bool, written: &[[Type; 2]], index: &Pattern, element: &Expr) -> Ty {
         self.pattern(index, &USIZE);
         let outer = std::mem::replace(&mut self.in_closure, true);
         let arguments = [self.value(element), self.fresh()];
         self.in_closure = outer;
+        for (written, argument) in written.iter().flat_map(|pair| pair.iter().zip(&arguments)) {
+            let ty = self.written(written);
+            self.coerce(element.id, argument, &ty);
+        }
         if vector { Ty::of_library("Vector", arguments) } else { Ty::new(Kind::Array, arguments) }
     }
 

@@ -11,13 +11,23 @@ pub struct Layout {
     pub offsets: Vec<u32>,
 }
 
+const MAX_BYTES: u32 = 1 << 29;
+
 /// Fails, with the reason, for a type that a buffer cannot hold.
 pub fn layout(ty: &Ty) -> Result<Layout, String> {
     let refuse = |why: &str, help: &str| Err(with_help(format!("a buffer cannot hold `{ty}`: {why}"), help));
+    let bounded = |layout: Layout| match layout.size {
+        0..=MAX_BYTES => Ok(layout),
+        _ => refuse("it has more than 512 MiB", "make its parts the elements"),
+    };
     let no_pattern = "not every bit pattern is a value of it";
     if let Some((element, len)) = ty.array() {
         let element = layout(element)?;
-        return Ok(Layout { size: element.size * len, align: element.align, offsets: Vec::new() });
+        return bounded(Layout {
+            size: element.size.saturating_mul(len),
+            align: element.align,
+            offsets: Vec::new(),
+        });
     }
     let least_align = match (ty.scalar(), ty.builtin(), ty.as_struct()) {
         (Some(Primitive::Bool), ..) => return refuse(no_pattern, "store a `u8` or a `u32`"),
@@ -52,7 +62,7 @@ pub fn layout(ty: &Ty) -> Result<Layout, String> {
         }
         _ => return refuse("it is not plain data", "use numbers, vectors, arrays and `#[repr(C)]` structs"),
     };
-    let mut whole = Layout { size: 0, align: least_align.clamp(1, 1 << 12), offsets: Vec::new() };
+    let mut whole = Layout { size: 0, align: least_align.clamp(1, MAX_BYTES), offsets: Vec::new() };
     for part in ty.parts() {
         let part = layout(&part)?;
         let offset = whole.size.next_multiple_of(part.align);
@@ -61,5 +71,5 @@ pub fn layout(ty: &Ty) -> Result<Layout, String> {
             (offset.saturating_add(part.size).min(1 << 30), whole.align.max(part.align));
     }
     whole.size = whole.size.next_multiple_of(whole.align);
-    Ok(whole)
+    bounded(whole)
 }

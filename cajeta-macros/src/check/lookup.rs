@@ -24,11 +24,23 @@ fn in_family(primitive: Primitive, family: &str) -> bool {
     }
 }
 
+pub fn in_trait(function: &FunctionRef) -> bool {
+    function.owner.is_some_and(|at| function.unit.unit.impls[at].trait_name.is_some())
+}
+
 impl Resolver {
     /// The first function or constant called `name` that `ty` has, as seen from `user`.
     pub fn member(&mut self, user: &Linked, ty: &Ty, name: &str) -> Option<Instance> {
         self.candidates(user, &[ty], name)
             .into_iter()
+            .find_map(|function| self.instantiate(function, ty, None))
+    }
+
+    /// The same for a type parameter that stands for `ty`, which has no methods but those of traits.
+    pub fn member_of_parameter(&mut self, user: &Linked, ty: &Ty, name: &str) -> Option<Instance> {
+        let candidates = self.candidates(user, &[ty], name).into_iter();
+        candidates
+            .filter(|f| in_trait(f) || f.unit.is_library())
             .find_map(|function| self.instantiate(function, ty, None))
     }
 
@@ -58,7 +70,6 @@ impl Resolver {
         let mut members: Vec<_> =
             members.filter(|f| f.public || !f.unit.is_library() || user.is_library()).collect();
         // Rust prefers a type's own methods to those of its traits.
-        let in_trait = |f: &FunctionRef| f.owner.is_some_and(|at| f.unit.unit.impls[at].trait_name.is_some());
         members.sort_by_key(|f| (f.unit.is_library(), in_trait(f)));
         members
     }

@@ -197,9 +197,13 @@ impl<'a> Checker<'a> {
         let nodes = (self.typed.first.0..).map(NodeId).zip(&self.typed.types);
         let floats = nodes.filter(|(_, ty)| self.resolver.inference.class(ty) == Some(Class::Float));
         self.typed.defaulted_floats = floats.map(|(node, _)| node).collect();
+        // The argument of a constant in a type is the integer type that its place expects.
         let anonymous = matches!(self.instance.function.result.kind, TypeKind::Infer);
         if anonymous && self.resolver.inference.class(&self.typed.result).is_some() {
-            self.resolver.inference.unify(&self.typed.result, &Ty::Primitive(Primitive::I64));
+            self.resolver.inference.unify(
+                &self.typed.result,
+                self.instance.arguments.first().unwrap_or(&Ty::Primitive(Primitive::I64)),
+            );
         }
         self.resolver.inference.default_to(Class::Integer, &Ty::Primitive(Primitive::I32));
         self.resolver.inference.default_to(Class::Float, &Ty::Primitive(Primitive::F64));

@@ -3,6 +3,7 @@
 use super::inference::Class;
 use super::{BOOL, Checker, Kind, Meaning, Ty};
 use crate::diagnostic::with_help;
+use crate::link::FunctionRef;
 use crate::parse::Primitive;
 use crate::parse::ast::{Expr, NodeId, Operator};
 
@@ -41,11 +42,11 @@ impl Checker<'_> {
     pub(super) fn unary(&mut self, id: NodeId, method: &str, operand: &Expr) -> Ty {
         let ty = self.value(operand);
         self.solve(false);
-        let ty = self.resolver.inference.peeled(&ty);
+        let (written, ty) = (self.resolver.inference.shallow(&ty), self.resolver.inference.peeled(&ty));
         if self.is_primitive(&ty) || ty.lane().is_some() || matches!(ty, Ty::Unknown | Ty::Variable(_)) {
             return ty;
         }
-        match self.overload(id, method, &ty, &ty, true) {
+        match self.first_overload(id, [(method, [&written; 2]), (method, [&ty; 2])], true) {
             Overload::Found(result) => result,
             _ => self.missing_operator(id, &ty, &ty),
         }
@@ -138,15 +139,17 @@ impl Checker<'_> {
                     .or_else(|| self.on_others(node, binary, [&a, &b], force));
                 result.map(|ty| self.unify(node, &ty, &binary.result)).is_some()
             }
-            Obligation::From { .. } => match self.overload(node, "from", &b, &a, force) {
-                Overload::Found(_) => true,
-                Overload::Ambiguous => false,
-                Overload::Missing => {
-                    let [a, b] = [a, b].map(|ty| self.resolver.inference.deep(&ty));
-                    self.error(node, format!("device code has no conversion from `{a}` to `{b}`"));
-                    true
+            Obligation::From { source, target } => {
+                match self.first_overload(node, [("from", [target, source]), ("from", [&b, &a])], force) {
+                    Overload::Found(_) => true,
+                    Overload::Ambiguous => false,
+                    Overload::Missing => {
+                        let [a, b] = [a, b].map(|ty| self.resolver.inference.deep(&ty));
+                        self.error(node, format!("device code has no conversion from `{a}` to `{b}`"));
+                        true
+                    }
                 }
-            },
+            }
         }
     }
 
@@ -182,14 +185,23 @@ impl Checker<'_> {
     /// The result, or `None` if several `impl`s still fit.
     fn on_others(&mut self, node: NodeId, binary: &Binary, sides: [&Ty; 2], force: bool) -> Option<Ty> {
         let name = method_name(binary.operator);
-        for name in binary.assigns.then(|| format!("{name}_assign")).iter().chain([&name]) {
-            for [left, right] in [[&binary.left, &binary.right], sides] {
-                match self.overload(node, name, left, right, force) {
-                    Overload::Found(result) => return Some(result),
-                    Overload::Ambiguous => return None,
-                    Overload::Missing => {}
-                }
+        let (assigning, written) = (format!("{name}_assign"), [&binary.left, &binary.right]);
+        let forms = match binary.operator {
+            _ if binary.assigns => {
+                vec![(&*assigning, written), (&assigning, sides), (&name, written), (&name, sides)]
             }
+            // std compares references by their targets.
+            Operator::Eq | Operator::Ne
+                if written.iter().all(|side| self.resolver.inference.shallow(side).target().is_some()) =>
+            {
+                vec![(&*name, sides)]
+            }
+            _ => vec![(&*name, written), (&name, sides)],
+        };
+        match self.first_overload(node, forms, force) {
+            Overload::Found(result) => return Some(result),
+            Overload::Ambiguous => return None,
+            Overload::Missing => {}
         }
         let [left, right] = sides;
         if matches!(binary.operator, Operator::Eq | Operator::Ne)
@@ -202,8 +214,32 @@ impl Checker<'_> {
         Some(self.missing_operator(node, left, right))
     }
 
-    fn overload(&mut self, node: NodeId, name: &str, ty: &Ty, argument: &Ty, force: bool) -> Overload {
-        let candidates = self.resolver.trait_members(&self.instance.function.unit, ty, argument, name);
+    /// The first form is the one that rustc calls. The library lets another stand in for it. A user's `impl` may not,
+    /// since the one that rustc calls could be out of sight and do something else.
+    fn first_overload<'f>(
+        &mut self,
+        node: NodeId,
+        forms: impl IntoIterator<Item = (&'f str, [&'f Ty; 2])>,
+        force: bool,
+    ) -> Overload {
+        for (at, (name, [ty, argument])) in forms.into_iter().enumerate() {
+            let mut candidates =
+                self.resolver.trait_members(&self.instance.function.unit, ty, argument, name);
+            candidates.retain(|function| at == 0 || function.unit.is_library());
+            if !candidates.is_empty() {
+                return self.overload(node, candidates, [ty, argument], force);
+            }
+        }
+        Overload::Missing
+    }
+
+    fn overload(
+        &mut self,
+        node: NodeId,
+        candidates: Vec<FunctionRef>,
+        [ty, argument]: [&Ty; 2],
+        force: bool,
+    ) -> Overload {
         let undecided = [ty, argument].iter().any(|side| self.resolver.inference.class(side).is_some());
         if candidates.len() > 1 && undecided && !force {
             return Overload::Ambiguous;

@@ -56,11 +56,30 @@ impl Resolver {
             TypeKind::Never => Ty::never(),
             TypeKind::Infer if self.home.is_some() => self.inference.fresh(Class::Any),
             TypeKind::Number(number) => Ty::Number(*number),
-            TypeKind::Computed(index) => {
-                self.evaluate(unit, written.id, Instance::new(FunctionRef::function(unit, *index), []))
-            }
+            TypeKind::Computed(_) => self.argument(unit, generics, written, None),
             TypeKind::Infer | TypeKind::Invalid => Ty::Unknown,
         }
+    }
+
+    /// A type, or a constant of the `expected` type. Without one that is `usize`, as wide as rustc's.
+    pub fn argument(
+        &mut self,
+        unit: &Rc<Linked>,
+        generics: &[Ty],
+        written: &Type,
+        expected: Option<Primitive>,
+    ) -> Ty {
+        let TypeKind::Computed(index) = written.kind else { return self.ty(unit, generics, written) };
+        let expected = match expected {
+            None | Some(Primitive::Usize) => Primitive::U64,
+            Some(Primitive::Isize) => Primitive::I64,
+            Some(other) => other,
+        };
+        self.evaluate(
+            unit,
+            written.id,
+            Instance::new(FunctionRef::function(unit, index), [Ty::Primitive(expected)]),
+        )
     }
 
     fn evaluate(&mut self, unit: &Linked, node: NodeId, constant: Instance) -> Ty {
@@ -114,8 +133,12 @@ impl Resolver {
         if let ItemKind::Function(index) = item.kind {
             return Named::Function(FunctionRef::function(&item.unit, index));
         }
-        let mut arguments: Vec<_> =
-            path.arguments.iter().take(item.generics.len()).map(|ty| self.ty(unit, generics, ty)).collect();
+        let mut arguments: Vec<_> = path
+            .arguments
+            .iter()
+            .zip(&item.generics)
+            .map(|(ty, generic)| self.argument(unit, generics, ty, generic.ty))
+            .collect();
         if self.depth >= MAX_ALIAS_DEPTH {
             return Named::Type(
                 self.report(unit, Diagnostic::for_rustc(path.id, "this type is defined by itself")),
@@ -127,7 +150,7 @@ impl Resolver {
                 _ if position == Position::Expression && path.arguments.is_empty() => {
                     self.inference.fresh(Class::Any)
                 }
-                Some(default) => self.ty(&item.unit, &arguments, default),
+                Some(default) => self.argument(&item.unit, &arguments, default, generic.ty),
                 None => self.report(unit, Diagnostic::for_rustc(path.id, "a type argument is missing")),
             });
         }
@@ -142,9 +165,12 @@ impl Resolver {
 
     /// The value of each variant.
     pub fn discriminants(&mut self, unit: &Rc<Linked>, definition: &Enum) -> Vec<i128> {
-        let mut next = 0;
+        let (mut next, repr) = (0, definition.repr.or(Some(Primitive::Isize)));
         let values = definition.variants.iter().map(|variant| {
-            let given = variant.discriminant.as_ref().and_then(|value| self.ty(unit, &[], value).number());
+            let given = variant
+                .discriminant
+                .as_ref()
+                .and_then(|value| self.argument(unit, &[], value, repr).number());
             let value = given.unwrap_or(next);
             next = value.saturating_add(1);
             value

@@ -51,14 +51,11 @@ pub fn unit(linked: &Rc<Linked>) -> Vec<Diagnostic> {
         waiting.extend(callers.filter(|caller| !waiting.contains(caller)).collect::<Vec<_>>());
         next += 1;
     }
-    for function in waiting.iter().map(|index| &linked.unit.functions[*index]) {
-        let in_trait = function.owner.is_some_and(|owner| linked.unit.impls[owner].trait_name.is_some());
-        if in_trait || function.role == Role::Constant {
+    for function in waiting.iter().map(|index| FunctionRef::function(linked, *index)) {
+        if super::lookup::in_trait(&function) || function.role == Role::Constant {
             let problem = "only plain functions and methods can use barriers, subgroups and shared variables";
             errors.push(Diagnostic::new(function.id, problem));
         }
-    }
-    for function in waiting.iter().map(|index| FunctionRef::function(linked, *index)) {
         errors.extend(hidden_references(&function));
     }
     linked.waiting.get_or_init(|| waiting);

@@ -6,16 +6,14 @@ mod table;
 
 use proc_macro2::TokenStream;
 
-use crate::ir::Program;
-use crate::optimise::{self, Schedule};
+use crate::optimise::{Schedule, Schedules};
 use shader::{Options, Shader};
 
 pub struct Request<'a> {
     pub name: &'a str,
-    pub program: Program,
+    pub schedules: Schedules,
     /// The same kernel with sampling emulated in the shader, if it samples.
-    pub fallback: Option<Program>,
-    pub optimise: bool,
+    pub fallback: Option<Schedules>,
     /// The path of the `cajeta` crate.
     pub krate: &'a TokenStream,
 }
@@ -39,48 +37,41 @@ struct Variant {
     covers: [u32; 3],
     helpers: u32,
     min_groups: u32,
+    indices_checked: bool,
     loops_end: bool,
 }
 
 pub fn compile(request: Request) -> Result<Compiled, String> {
-    let Request { name, mut program, mut fallback, optimise, krate } = request;
-    let axes = prepare::normalise(&mut program);
-    let (schedules, report) = match optimise {
-        true => optimise::schedules(&program, axes),
-        false => (Vec::new(), "The optimiser is off.".to_owned()),
-    };
+    let Request { name, schedules: Schedules { all, axes, report }, fallback, krate } = request;
     let mut variants = Vec::new();
-    for schedule in schedules {
-        add_variants(&mut variants, schedule, axes, false, true)?;
+    for (at, schedule) in all.iter().enumerate() {
+        // A launch takes the kernel as written only where there is nothing better.
+        add_variants(&mut variants, schedule, axes, false, schedule.level > 0 || at == 0)?;
     }
-    add_variants(&mut variants, Schedule::plain(program.clone(), 0), axes, false, !optimise)?;
-    let portable = &variants[variants.len() - 1].shader;
+    let (program, portable) = (&all[all.len() - 1].program, &variants[variants.len() - 1].shader);
     let (wgsl, layout) = (portable.wgsl.clone(), table::layout(krate, &portable.interface, &program.sites)?);
 
-    if let Some(fallback) = &mut fallback {
-        let axes = prepare::normalise(fallback);
-        let schedule = match optimise {
-            true => Schedule::plain(optimise::simplified(fallback), 1),
-            false => Schedule::plain(fallback.clone(), 0),
-        };
-        add_variants(&mut variants, schedule, axes, true, true)?;
+    if let Some(Schedules { all, axes, .. }) = &fallback {
+        add_variants(&mut variants, &all[0], *axes, true, true)?;
     }
-    let kernel = table::kernel(krate, name, &program, fallback.as_ref(), &variants)?;
+    let fallback = fallback.as_ref().map(|fallback| &fallback.all[0].program);
+    let kernel = table::kernel(krate, name, program, fallback, &variants)?;
     Ok(Compiled { wgsl, layout, kernel, report })
 }
 
 /// Adds the shaders for one schedule. The last of them asks least of the device.
 fn add_variants(
     variants: &mut Vec<Variant>,
-    schedule: Schedule,
+    schedule: &Schedule,
     axes: usize,
     fallback: bool,
     immediates: bool,
 ) -> Result<(), String> {
-    let Schedule { mut program, level, covers, helpers, min_groups } = schedule;
+    let Schedule { level, covers, helpers, min_groups, .. } = *schedule;
+    let mut program = schedule.program.clone();
     let spins = program.spins();
     let workgroup = prepare::default_workgroup(&program, axes);
-    prepare::finish(&mut program, workgroup);
+    let is_checked = prepare::finish(&mut program, workgroup);
     // Only a shader that does use the device's float atomics needs a second one without them.
     for float_atomics in [true, false] {
         let shader = shader::build(&program, Options { immediates, float_atomics })?;
@@ -93,6 +84,7 @@ fn add_variants(
             covers,
             helpers,
             min_groups,
+            indices_checked: level > 0 && is_checked,
             loops_end: level > 0 && !spins,
         });
         if !needs_second {

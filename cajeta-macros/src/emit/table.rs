@@ -26,13 +26,22 @@ pub fn kernel(
     let mut layouts = Vec::new();
     let mut rows = Vec::new();
     for (at, variant) in variants.iter().enumerate() {
-        let Variant { shader, fallback, level, covers: [x, y, z], helpers, min_groups, loops_end } = variant;
+        let Variant {
+            shader,
+            fallback,
+            level,
+            covers: [x, y, z],
+            helpers,
+            min_groups,
+            indices_checked,
+            loops_end,
+        } = variant;
         let constant = format_ident!("LAYOUT_{at}");
         let (list, fallback_list) = (quote!(SITES[0]), quote!(SITES[1]));
         let layout = bare_layout(&shader.interface, if *fallback { &fallback_list } else { &list });
         layouts.push(quote!(const #constant: Layout = #layout;));
 
-        let (shared_bytes, indices_checked) = (shader.interface.shared_bytes, *level > 0);
+        let shared_bytes = shader.interface.shared_bytes;
         let row = |wgsl: &str, immediates: bool, layout| {
             quote!(Variant {
                 wgsl: #wgsl, layout: #layout, immediates: #immediates, fallback: #fallback, level: #level,

@@ -18,16 +18,36 @@ pub fn device_types(items: &[syn::Item], krate: &Krate) -> TokenStream {
                 let mut record = record.clone();
                 let resolve = |segments: &[String]| library::builtin(segments, &krate.name);
                 ResourceTypes { resolve: &resolve, krate }.visit_fields_mut(&mut record.fields);
-                output.extend([record.to_token_stream(), struct_traits(&record, &krate.path)]);
+                output.extend([
+                    record.to_token_stream(),
+                    struct_traits(&record, &krate.path),
+                    without_drop(&record.ident, &record.generics),
+                ]);
             }
-            syn::Item::Enum(choice) => {
-                output.extend([choice.to_token_stream(), enum_traits(choice, &krate.path)])
-            }
+            syn::Item::Enum(choice) => output.extend([
+                choice.to_token_stream(),
+                enum_traits(choice, &krate.path),
+                without_drop(&choice.ident, &choice.generics),
+            ]),
             syn::Item::Const(_) | syn::Item::Type(_) => item.to_tokens(&mut output),
             _ => {}
         }
     }
     output
+}
+
+/// A GPU runs no destructor. If the type has one, these `impl`s conflict, and the trait's name is the message.
+fn without_drop(name: &syn::Ident, generics: &syn::Generics) -> TokenStream {
+    let (parameters, arguments, clause) = generics.split_for_impl();
+    let message = syn::Ident::new("DeviceTypesCannotImplementDrop", name.span());
+    quote! {
+        #[allow(dead_code, drop_bounds)]
+        const _: () = {
+            trait #message {}
+            impl<T: ::core::ops::Drop> #message for T {}
+            impl #parameters #message for #name #arguments #clause {}
+        };
+    }
 }
 
 /// The functions, and the macros by which other items find all of them.

@@ -7,7 +7,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 
 use crate::check::{Passing, Ty, Typed};
-use crate::ir::Map;
+use crate::memo::Map;
 use crate::parse::ast::{Expr, ExprKind, Function, LocalId, NodeId, TypeKind};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -224,7 +224,7 @@ impl VisitMut for Twin<'_> {
             return;
         };
         arguments.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
-        let name = call.path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
+        let name = parse::last_name(&call.path);
         call.tokens = match (name.as_str(), &arguments[..]) {
             ("matches", [value, guard @ ..]) => {
                 let Ok((_, pattern)) = parse::matches_arguments.parse2(call.tokens.clone()) else { return };

@@ -29,7 +29,9 @@ impl Effects {
     pub fn of_callees(program: &Program) -> Vec<Self> {
         let mut all = Vec::with_capacity(program.functions.len());
         for function in &program.functions {
-            all.push(Self::of_block(&function.body, program, &all));
+            let mut effects = Self::of_block(&function.body, program, &all);
+            effects.varies &= !effects.faults || varies_but_for_reports(&function.body, program, &all);
+            all.push(effects);
         }
         all
     }
@@ -51,7 +53,7 @@ impl Effects {
     /// Of one statement, without those inside it.
     pub fn of(stmt: &Stmt, program: &Program, callees: &[Self]) -> Self {
         let none = Self::default();
-        let private = |access: &Access| matches!(program.space(access.memory), Space::Private { .. });
+        let private = |access: &Access| program.is_private(access.memory);
         match stmt {
             Stmt::Let(_, Op::Builtin(Builtin::GridSize(_) | Builtin::GroupId(_))) => none,
             Stmt::Let(_, Op::Builtin(Builtin::SubgroupSize | Builtin::SubgroupCount)) => none,
@@ -72,4 +74,18 @@ impl Effects {
             _ => none,
         }
     }
+}
+
+/// A thread's coordinates do not make a function vary if they only say who has faulted.
+fn varies_but_for_reports(body: &[Stmt], program: &Program, callees: &[Effects]) -> bool {
+    let (mut coordinates, mut varies) = (Set::default(), false);
+    walk(body, &mut |stmt| match stmt {
+        Stmt::Let(value, Op::Builtin(Builtin::ThreadId(_))) => _ = coordinates.insert(Operand::from(*value)),
+        Stmt::Check { holds, .. } => varies |= coordinates.contains(holds),
+        _ => {
+            varies |= Effects::of(stmt, program, callees).varies;
+            stmt.operands(&mut |operand| varies |= coordinates.contains(operand));
+        }
+    });
+    varies
 }

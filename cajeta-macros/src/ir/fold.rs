@@ -14,10 +14,8 @@ pub fn fold(op: &Op, result: Scalar) -> Option<Constant> {
             if result == Scalar::F32 {
                 let [a, b, c] = [a, b, c].map(|x| x.as_float() as f32);
                 Some(a.mul_add(b, c).into())
-            } else if result.is_float() {
-                Some(Constant::float(result, a.as_float().mul_add(b.as_float(), c.as_float())))
             } else {
-                binary(Binary::Add, binary(Binary::Mul, a, b)?, c)
+                Some(Constant::float(result, a.as_float().mul_add(b.as_float(), c.as_float())))
             }
         }
         Op::Select(condition, a, b) => if condition.constant()?.bits != 0 { a } else { b }.constant(),

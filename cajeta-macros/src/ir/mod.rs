@@ -8,6 +8,7 @@ mod code;
 mod effects;
 mod fold;
 mod op;
+mod program;
 mod rename;
 mod resource;
 mod scalar;
@@ -15,6 +16,7 @@ mod termination;
 mod varying;
 mod visit;
 
+pub use crate::memo::{Map, Set};
 pub use code::Code;
 pub use effects::Effects;
 pub use fold::fold;
@@ -25,10 +27,6 @@ pub use scalar::*;
 pub use termination::changing;
 pub use varying::Varying;
 pub use visit::{assigned, contains, rewrite, size, walk};
-
-/// Quick in an unoptimised build, and the same order on every run.
-pub type Map<K, V> = naga::FastHashMap<K, V>;
-pub type Set<T> = naga::FastHashSet<T>;
 
 /// Index into [`Function::values`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

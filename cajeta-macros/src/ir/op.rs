@@ -137,3 +137,9 @@ pub enum SubgroupOp {
     /// The first operand as the lane that the second names has it.
     Shuffle,
 }
+
+impl Binary {
+    pub fn compares(self) -> bool {
+        matches!(self, Self::Eq | Self::Ne | Self::Lt | Self::Le)
+    }
+}

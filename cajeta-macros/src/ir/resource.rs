@@ -94,9 +94,15 @@ pub struct Access {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TexelRead {
     /// `U32` coordinates, in range. An image has no level.
-    Fetch { at: Vec<Operand>, level: Option<Operand> },
-    /// `part` is as in `cajeta_rt::BindingKind::Argument`.
-    Sample { sampler: u32, part: u32, at: Vec<Operand>, how: Sampling },
+    Fetch {
+        at: Vec<Operand>,
+        level: Option<Operand>,
+    },
+    Sample {
+        sampler: u32,
+        at: Vec<Operand>,
+        how: Sampling,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -104,4 +110,23 @@ pub enum Sampling {
     Level(Operand),
     Gradients { dx: Vec<Operand>, dy: Vec<Operand> },
     Gather { channel: u8 },
+}
+
+impl Access {
+    /// A whole element of an array of scalars.
+    pub fn element(memory: MemoryId, index: Operand) -> Self {
+        Self { memory, index, offset: 0, dynamic_offset: None, narrow: None }
+    }
+
+    /// The size of a buffer's scalar, if it is narrower than a word.
+    pub fn narrow_bytes(&self, scalar: Scalar) -> Option<u32> {
+        self.narrow.map(u32::from).or((scalar == Scalar::F16).then_some(2))
+    }
+}
+
+impl Space {
+    pub fn shared_bytes(&self) -> u32 {
+        let Self::Shared { scalar, len, .. } = *self else { return 0 };
+        len.max(1).saturating_mul(if scalar == Scalar::Bool { 4 } else { scalar.bits() / 8 })
+    }
 }

@@ -19,6 +19,14 @@ type Parting = usize;
 const NO_PARTING: Parting = usize::MAX;
 
 impl Varying {
+    /// Between the threads of a workgroup.
+    pub fn between_threads(function: &Function, program: &Program, callees: &[Effects]) -> Self {
+        Self::analyse(function, &|stmt| {
+            let effects = Effects::of(stmt, program, callees);
+            effects.varies || effects.writes
+        })
+    }
+
     /// `source` names the statements whose results vary whatever their operands.
     pub fn analyse(function: &Function, source: &impl Fn(&Stmt) -> bool) -> Self {
         let mut this = Self {

@@ -149,6 +149,10 @@ impl Stmt {
         self.contains(&|stmt| matches!(stmt, Stmt::Continue(target) if *target == label))
     }
 
+    pub fn breaks(&self, label: Label) -> bool {
+        self.contains(&|stmt| matches!(stmt, Stmt::Break(target) if *target == label))
+    }
+
     /// Whether the whole workgroup must reach it together.
     pub fn is_collective(&self) -> bool {
         matches!(self, Stmt::Barrier | Stmt::Subgroup { .. } | Stmt::Vote { .. })

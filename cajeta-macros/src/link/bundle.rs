@@ -89,7 +89,7 @@ pub fn link(
         .map(|span| span.start())
         .map(|at| (at.line as u32, at.column as u32 + 1))
         .collect();
-    let source = quote!(#(#items)*).to_string().replace("$crate", "crate");
+    let source = quote!(#(#items)*).to_string().replace("$crate", parse::DOLLAR_CRATE);
     let mut hasher = DefaultHasher::new();
     (
         &source,

@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 use crate::parse::{self, Dialect};
 
 fn is_named(attribute: &syn::Attribute, name: &str) -> bool {
-    attribute.path().segments.last().is_some_and(|last| last.ident == name)
+    parse::last_name(attribute.path()) == name
 }
 
 /// Parts a module's device items from the others, among them those that will be expanded on their own.

@@ -69,12 +69,7 @@ impl Lowerer {
             return self.intrinsic(id, callee, &typed, arguments);
         }
         let in_library = callee.function.unit.is_library();
-        if !in_library
-            && self
-                .frames
-                .iter()
-                .any(|frame| frame.instance.function == callee.function && frame.instance == *callee)
-        {
+        if !in_library && self.frames.iter().any(|frame| frame.instance == *callee) {
             return Err(self.refuse(
                 id,
                 format!("`{}` calls itself, and a GPU cannot recurse", callee.function.name),

@@ -16,7 +16,7 @@ const MAX_NESTED_ARMS: usize = 12;
 pub struct Join {
     /// Each shape of tree that has arrived, and the variables that carry its operands.
     shapes: Vec<(Tree, Vec<VariableId>)>,
-    /// Says which shape it was. Only references can make shapes differ.
+    /// Says which shape it was. Where there is only one, nothing reads it and it goes with the dead code.
     selector: Option<VariableId>,
 }
 
@@ -27,16 +27,8 @@ pub struct Target {
     pub join: Join,
 }
 
-fn has_one_shape(tree: &Tree) -> bool {
-    match tree {
-        Tree::Parts(parts) => parts.iter().all(has_one_shape),
-        _ => matches!(tree, Tree::Scalar(_)),
-    }
-}
-
 impl Lowerer {
-    /// `fixed` promises that every value that arrives has only scalars, in one arrangement.
-    fn arrive(&mut self, join: &mut Join, mut value: Tree, fixed: bool) {
+    fn arrive(&mut self, join: &mut Join, mut value: Tree) {
         let operands = self.hollow(&mut value);
         let at = join.shapes.iter().position(|(shape, _)| *shape == value).unwrap_or_else(|| {
             let function = &mut self.builder.function;
@@ -48,11 +40,9 @@ impl Lowerer {
         for (variable, operand) in join.shapes[at].1.iter().zip(operands) {
             self.push(Stmt::Set(*variable, operand));
         }
-        if !fixed {
-            let selector =
-                *join.selector.get_or_insert_with(|| self.builder.function.new_variable(None, Scalar::U32));
-            self.push(Stmt::Set(selector, (at as u32).into()));
-        }
+        let selector =
+            *join.selector.get_or_insert_with(|| self.builder.function.new_variable(None, Scalar::U32));
+        self.push(Stmt::Set(selector, (at as u32).into()));
     }
 
     pub(super) fn joined(&mut self, join: Join) -> Flow {
@@ -122,10 +112,9 @@ impl Lowerer {
                 Ok(self.choose(condition, a, b))
             }
             ((mut accept, Ok(a)), (mut reject, Ok(b))) => {
-                let fixed = has_one_shape(&a) && has_one_shape(&b);
                 let mut join = Join::default();
-                accept.extend(self.nested(|this| this.arrive(&mut join, a, fixed)).0);
-                reject.extend(self.nested(|this| this.arrive(&mut join, b, fixed)).0);
+                accept.extend(self.nested(|this| this.arrive(&mut join, a)).0);
+                reject.extend(self.nested(|this| this.arrive(&mut join, b)).0);
                 self.push(Stmt::If { condition, accept, reject });
                 self.joined(join)
             }
@@ -151,8 +140,7 @@ impl Lowerer {
             return value;
         }
         if let Ok(value) = value {
-            let fixed = join.selector.is_none();
-            self.arrive(&mut join, value, fixed);
+            self.arrive(&mut join, value);
         }
         let body = self.builder.split_off(mark);
         self.push(Stmt::Scope { label, body });
@@ -160,14 +148,11 @@ impl Lowerer {
     }
 
     pub(super) fn leave(&mut self, node: NodeId, value: Tree) -> Stop {
-        let Frame { typed, instance, targets, .. } = self.frame();
-        let ty = if node == instance.function.id { &typed.result } else { typed.ty(node) };
-        let fixed = !ty.holds(&|part| part.target().is_some() || part.array().is_some());
-        let Some(at) = targets.iter().rposition(|target| target.node == node) else {
+        let Some(at) = self.frame().targets.iter().rposition(|target| target.node == node) else {
             return self.ill_formed(node);
         };
         let mut join = std::mem::take(&mut self.frame_mut().targets[at].join);
-        self.arrive(&mut join, value, fixed);
+        self.arrive(&mut join, value);
         let target = &mut self.frame_mut().targets[at];
         target.join = join;
         let label = target.label;

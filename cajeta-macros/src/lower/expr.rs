@@ -74,6 +74,13 @@ impl Lowerer {
             (ExprKind::Path(_), Meaning::Number(number)) => self.number(id, *number),
             (ExprKind::Path(_), Meaning::Call(constant)) => self.constant(id, constant),
             (ExprKind::Path(_), Meaning::Construct) => Ok(Tree::UNIT),
+            // The least `isize` fits, though its digits alone do not.
+            (ExprKind::Negate(operand), _)
+                if let ExprKind::Integer(value, _) = operand.kind
+                    && typed.ty(id).primitive() == Some(Primitive::Isize) =>
+            {
+                self.number(id, -(value as i128))
+            }
             (ExprKind::Negate(operand) | ExprKind::Not(operand), _) => self.unary_expr(expr, operand),
             (ExprKind::Deref(reference), _) => Ok(self.place(reference)?.dereferenced(typed.ty(id))),
             (ExprKind::Borrow { mutable, place: inner }, _) => {
@@ -138,7 +145,9 @@ impl Lowerer {
             .scalar()
             .filter(|primitive| !primitive.is_float())
             .ok_or_else(|| self.ill_formed(id))?;
-        if matches!(primitive, Primitive::Usize | Primitive::Isize) && number > i128::from(u32::MAX) {
+        if matches!(primitive, Primitive::Usize | Primitive::Isize)
+            && !(primitive.range().0..=primitive.range().1).contains(&number)
+        {
             let problem = format!("`{}` is 32 bits wide on a GPU, and this does not fit", primitive.name());
             return Err(self.refuse(id, problem, "use `u64` or `i64`"));
         }
@@ -191,7 +200,8 @@ impl Lowerer {
 
     fn generate(&mut self, id: NodeId, index: &Pattern, element: &Expr) -> Flow {
         let ty = self.ty(id);
-        let len = ty.array().map_or_else(|| ty.parts().len() as u32, |(_, len)| len);
+        let lanes = ty.lane().map(|_| ty.parts().len() as u32);
+        let len = ty.array().map(|(_, len)| len).or(lanes).ok_or_else(|| self.ill_formed(id))?;
         let at = |this: &mut Self, position: Operand| {
             this.bind(index, position.into())?;
             this.expr(element)

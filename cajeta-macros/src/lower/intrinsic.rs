@@ -37,6 +37,13 @@ const BINARY: [(&str, Binary, bool); 4] = [
 ];
 
 impl Lowerer {
+    /// The name of the built-in by which the user has reached this intrinsic.
+    pub(super) fn called_by_user<'a>(&'a self, intrinsic: &'a str) -> &'a str {
+        let called =
+            self.frames.iter().rev().take_while(|frame| frame.instance.function.unit.is_library()).last();
+        called.map_or(intrinsic, |frame| &frame.instance.function.name)
+    }
+
     pub(super) fn operands(&mut self, id: NodeId, arguments: &[Tree]) -> Flow<Vec<Operand>> {
         arguments.iter().map(|argument| self.scalar(id, argument)).collect()
     }
@@ -111,9 +118,7 @@ impl Lowerer {
         if has_f64 || result.constant().is_some() || self.scalar_type(result) != Scalar::F64 {
             return Ok(result.into());
         }
-        let called =
-            self.frames.iter().rev().take_while(|frame| frame.instance.function.unit.is_library()).last();
-        let name = called.map_or(name, |frame| &frame.instance.function.name);
+        let name = self.called_by_user(name);
         Err(self.refuse(id, format!("WGSL has no `f64::{name}`"), "compute it in `f32`, with `as f32`"))
     }
 }

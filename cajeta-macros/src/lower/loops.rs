@@ -1,8 +1,9 @@
 //! Loops. An iterator is a count and a way to find its item at any position, so every `for` counts up.
 
-use super::{Flow, Lowerer, Tree, scalar_of};
+use super::{Flow, Lowerer, Tree};
 use crate::check::Ty;
 use crate::ir::{Binary, Constant, Operand, Scalar, Stmt};
+use crate::parse::Primitive;
 use crate::parse::ast::{Expr, ExprKind, NodeId, Pattern};
 
 /// `last` is the position of the last item, and not their number, which could overflow.
@@ -14,6 +15,8 @@ struct Sequence {
 
 enum Items {
     From(Operand),
+    /// Of an open range, which wraps around as in a release build.
+    Endless(Operand, Primitive),
     Elements {
         of: Tree,
         by_reference: bool,
@@ -84,18 +87,20 @@ impl Lowerer {
         self.branch(items.id, any, |this| count(this, bounds, Some(&items_at)), |_| Ok(Tree::UNIT))
     }
 
-    /// Evaluates the expression if it is a range.
+    /// Evaluates the expression if it is a range with two ends.
     fn bounds(&mut self, range: &Expr) -> Flow<Option<Bounds>> {
         let ty = self.ty(range.id);
-        let Some((kind @ ("Range" | "RangeInclusive" | "RangeFrom"), [item])) = ty.builtin() else {
+        let Some((kind @ ("Range" | "RangeInclusive"), [item])) = ty.builtin() else {
             return Ok(None);
         };
-        let integer =
-            item.primitive().filter(|item| item.is_integer()).ok_or_else(|| self.ill_formed(range.id))?;
+        self.integer_type(range.id, item)?;
         let (value, mut ends) = (self.expr(range)?, Vec::new());
         self.scalars(range.id, &value, &ty, &mut ends)?;
-        ends.push(Constant::integer(scalar_of(integer), integer.range().1).into());
         Ok(Some(Bounds { start: ends[0], end: ends[1], inclusive: kind != "Range" }))
+    }
+
+    fn integer_type(&mut self, id: NodeId, item: &Ty) -> Flow<Primitive> {
+        item.primitive().filter(|item| item.is_integer()).ok_or_else(|| self.ill_formed(id))
     }
 
     fn sequence(&mut self, expr: &Expr) -> Flow<Sequence> {
@@ -111,6 +116,18 @@ impl Lowerer {
         }
         let ty = self.ty(expr.id);
         match &expr.kind {
+            _ if let Some(("RangeFrom", [item])) = ty.builtin() => {
+                let (integer, range) = (self.integer_type(expr.id, item)?, self.expr(expr)?);
+                let start = self.part(&range, 0);
+                let last =
+                    Constant::integer(if integer.bits() == 64 { Scalar::U64 } else { Scalar::U32 }, -1)
+                        .into();
+                Ok(Sequence {
+                    any: true.into(),
+                    last,
+                    items: Items::Endless(self.scalar(expr.id, &start)?, integer),
+                })
+            }
             _ if ty.peeled().element().is_some() => {
                 let elements = self.expr(expr)?;
                 Ok(self.elements(elements, ty.target().is_some()))
@@ -216,6 +233,11 @@ impl Lowerer {
             Items::From(start) => {
                 let distance = like(*start);
                 Ok(self.binary(Binary::Add, *start, distance).into())
+            }
+            Items::Endless(start, integer) => {
+                let distance = like(*start);
+                let item = self.binary(Binary::Add, *start, distance);
+                Ok(self.wrapped(*integer, item).into())
             }
             Items::Elements { of, by_reference } => {
                 let index = like(0u32.into());

@@ -67,6 +67,10 @@ impl Lowerer {
                 let by_reference = matches!(typed.meaning(id), Meaning::ByReference);
                 bound.push((*local, if by_reference { place.reference() } else { self.load(id, &place)? }));
             }
+            // Inside a `None`, whose flag has decided already.
+            _ if place == Tree::Absent && !matches!(pattern.kind, PatternKind::Or(_)) => {
+                matches = false.into()
+            }
             PatternKind::Value(value) => {
                 let value = self.expr(value)?;
                 matches = self.equal(id, place, value, typed.ty(id), Equality::Structural)?;

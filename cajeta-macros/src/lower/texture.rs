@@ -65,7 +65,7 @@ impl Lowerer {
                     (_, [dx, dy]) => Sampling::Gradients { dx: dx.clone(), dy: dy.clone() },
                     _ => Sampling::Level(rest[0][0]),
                 };
-                TexelRead::Sample { sampler: self.resource(id, &arguments[1])?, part: 0, at: at.clone(), how }
+                TexelRead::Sample { sampler: self.resource(id, &arguments[1])?, at: at.clone(), how }
             }
             _ => return Err(self.ill_formed(id)),
         };

@@ -56,9 +56,7 @@ impl Lowerer {
             .into());
         }
         if !matches!(name, "thread_id" | "grid_size" | "thread_index") {
-            let called =
-                self.frames.iter().rev().take_while(|frame| frame.instance.function.unit.is_library()).last();
-            let what = format!("`{}()`", called.map_or(name, |frame| &frame.instance.function.name));
+            let what = format!("`{}()`", self.called_by_user(name));
             self.require_workgroup(id, &what)?;
         }
         let mut axes = |builtin: fn(u8) -> Builtin| {

@@ -28,10 +28,7 @@ impl Lowerer {
         }
         let entry = ir::Function { body: self.builder.block.clone(), ..self.builder.function.clone() };
         let callees = Effects::of_callees(&self.program);
-        let varying = Varying::analyse(&entry, &|stmt| {
-            let effects = Effects::of(stmt, &self.program, &callees);
-            effects.varies || effects.writes
-        });
+        let varying = Varying::between_threads(&entry, &self.program, &callees);
         let mut all = Vec::new();
         ir::walk(&entry.body, &mut |stmt| all.push(stmt));
         let Some(at) = all.iter().position(|stmt| stmt.is_collective() && varying.is_divergent(stmt)) else {

@@ -77,3 +77,13 @@ fn a_placeholder_in_a_declared_type_is_refused() {
     assert_refused(&kernel("const N: _ = 256; out[0] = x / N;"), "`_` is not allowed");
     assert_refused("#[device] fn f() -> [_; 1] { [256] }", "`_` is not allowed");
 }
+
+#[test]
+fn an_element_of_gibibytes_is_refused() {
+    let items = [
+        "#[device] #[repr(C, align(4096))] struct Page(u8);",
+        "#[kernel] fn k(pages: &[[Page; 1 << 20]]) {}",
+    ];
+    let answer = Worker::new().expand(items.map(String::from).into());
+    assert!(matches!(&answer, Ok(Answer::Diagnostic(message)) if message.contains("512 MiB")), "{answer:?}");
+}

@@ -9,7 +9,7 @@ pub fn drop_missing(program: &mut Program) {
             if let Stmt::WriteTexel { argument, texel, .. } = &mut stmt
                 && let ArgumentKind::Image { format, texel: scalar, .. } = &arguments[*argument as usize].kind
             {
-                // Each channel has its letter in the name, before the type: `Rg16Float`, `Rgb10a2Uint`.
+                // Each channel has its letter in the name, before the type: `Rg16Float`.
                 let letters = format.split(['U', 'S', 'F']).next().unwrap_or(format);
                 let channels = letters.chars().filter(char::is_ascii_alphabetic).count();
                 texel[channels.min(4)..].fill(Constant::zero(*scalar).into());

@@ -61,7 +61,7 @@ pub fn obstacle(thread: &Function, program: &Program) -> Option<&'static str> {
 
 /// Each copy would need arrays of its own.
 pub fn has_arrays(block: &[Stmt], program: &Program) -> bool {
-    let is_private = |access: &Access| matches!(program.space(access.memory), Space::Private { .. });
+    let is_private = |access: &Access| program.is_private(access.memory);
     contains(block, &|stmt| stmt.access().is_some_and(is_private))
 }
 
@@ -154,10 +154,7 @@ struct Interleaver<'a> {
 impl<'a> Interleaver<'a> {
     fn new(thread: &Function, program: &'a Program, copies: Vec<Copy<'a>>) -> Self {
         let callees = Effects::of_callees(program);
-        let varying = Varying::analyse(thread, &|stmt| {
-            let effects = Effects::of(stmt, program, &callees);
-            effects.varies || effects.writes
-        });
+        let varying = Varying::between_threads(thread, program, &callees);
         Self { program, callees, varying, copies }
     }
 

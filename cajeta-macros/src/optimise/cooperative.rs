@@ -88,12 +88,8 @@ fn in_lanes(entry: &mut Function, group: [u32; 3]) {
 
 /// Rows go first, and all copies lie a group apart: then the GPU's threads touch memory as the user's would.
 fn arrange(fast: &Program, as_written: &[Stmt], group: [u32; 3]) -> Option<Arrangement> {
-    let mut shared_bytes = 0u32;
-    for memory in &fast.memories {
-        if let Space::Shared { scalar, len, .. } = memory.space {
-            shared_bytes = shared_bytes.saturating_add(len.saturating_mul(scalar.bits().div_ceil(8)));
-        }
-    }
+    let shared_bytes =
+        fast.memories.iter().map(|memory| memory.space.shared_bytes()).fold(0, u32::saturating_add);
     let bodies = [&fast.entry.body, as_written];
     let joins = |body: &&[Stmt]| {
         let thread = Function { body: body.to_vec(), ..fast.entry.clone() };

@@ -4,15 +4,19 @@ use crate::ir::*;
 
 /// A loop on constants is run here for at most this many rounds.
 const MAX_ROUNDS: u32 = 1024;
+/// A loop that may wrap around is written twice, up to this many statements.
+const MAX_COPIED: usize = 400;
 
 /// The result shares names until it is simplified. Gives whether it changed anything.
-pub fn count_loops(function: &mut Function, program: &Program) -> bool {
+pub fn count_loops(function: &mut Function, program: &Program, callees: &[Effects]) -> bool {
     let mut body = std::mem::take(&mut function.body);
     let mut changed = false;
     rewrite(&mut body, &mut |stmt, out| {
         let mut code = Code::new(function);
         let counted = While::of(&stmt).and_then(|found| {
-            found.with_constant_rounds(out, &mut code).or_else(|| found.with_unit_step(program, &mut code))
+            found
+                .with_constant_rounds(out, &mut code)
+                .or_else(|| found.with_unit_step(program, callees, &mut code))
         });
         changed |= counted.is_some();
         out.extend(if counted.is_some() { code.block } else { vec![stmt] });
@@ -117,7 +121,7 @@ impl<'a> While<'a> {
         Some(())
     }
 
-    fn with_unit_step(&self, program: &Program, code: &mut Code) -> Option<()> {
+    fn with_unit_step(&self, program: &Program, callees: &[Effects], code: &mut Code) -> Option<()> {
         let Op::Binary(op @ (Binary::Lt | Binary::Le), a, b) = **self.ops.get(&self.condition.value()?)?
         else {
             return None;
@@ -130,12 +134,17 @@ impl<'a> While<'a> {
             _ => return None,
         };
         let bound = if rises { high } else { low };
-        // An inclusive test against the type's last value never fails. With no other way out the loop
-        // would then run for ever, by an overflow that a debug build reports; that is not kept.
-        let has_other_exit =
-            contains(self.rest, &|stmt| matches!(stmt, Stmt::Break(target) if *target == self.label))
-                || Stmt::Loop { label: self.label, body: self.rest.to_vec() }.escapes();
-        if changing(self.header, &self.assigned, program).contains(&bound) || (inclusive && has_other_exit) {
+        // An inclusive test against the type's last value never fails, and the variable wraps around.
+        let scalar = code.function.scalar_of(bound);
+        let last = Constant::integer(scalar, if rises { scalar.limits().1 } else { scalar.limits().0 });
+        let may_wrap = inclusive && bound.constant().is_none_or(|bound| bound == last);
+        let has_other_exit = self.rest.iter().any(|stmt| stmt.breaks(self.label))
+            || Stmt::Loop { label: self.label, body: self.rest.to_vec() }.escapes();
+        let ends_by_fault = may_wrap && Effects::of_block(self.rest, program, callees).faults;
+        if changing(self.header, &self.assigned, program).contains(&bound)
+            || (inclusive && has_other_exit)
+            || (ends_by_fault && size(self.rest) > MAX_COPIED)
+        {
             return None;
         }
         code.block.extend_from_slice(self.header);
@@ -143,6 +152,13 @@ impl<'a> While<'a> {
         self.write(low, high, inclusive, code, |code, counter| {
             Some(if rises { counter } else { code.binary(Binary::Sub, sum, counter) })
         });
+        // Without a fault to end it, such a loop would run for ever, and that is not kept.
+        if ends_by_fault {
+            let wraps = code.binary(Binary::Eq, bound, last);
+            let onwards =
+                code.nested(|code| self.write(0u32.into(), u32::MAX.into(), true, code, |_, _| None));
+            code.when(wraps, onwards);
+        }
         Some(())
     }
 

@@ -59,7 +59,7 @@ fn unroll_reads(program: &mut Program) -> bool {
         return false;
     }
     clean_entry(program);
-    if promote::promote(program) {
+    if promote::promote_in_entry(program) {
         clean_entry(program);
     }
     true

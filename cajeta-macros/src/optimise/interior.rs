@@ -163,6 +163,7 @@ impl Interior<'_> {
             _ if self.kept.contains(&Operand::Value(value)) => return None,
             Op::Binary(Binary::Lt, a, size) if self.is_in_texture(a, size) => true.into(),
             Op::Unary(Unary::Abs, a) if self.moves(a, 0i32.into()) && self.order(0i32.into(), 0, a) => a,
+            Op::Binary(Binary::Eq, a, Operand::Constant(b)) if self.stays_short_of(a, b) => false.into(),
             Op::Binary(Binary::Rem, a, size) => return self.unwrap(a, size),
             Op::Binary(op, a, b) if self.moves(a, b) => self.compare(op, a, b)?,
             _ => return None,
@@ -202,6 +203,17 @@ impl Interior<'_> {
             _ => return None,
         };
         if self.order(a, below, b) { Some(results[0]) } else { self.order(b, above, a).then_some(results[1]) }
+    }
+
+    /// Claims that `a` is not `end`, if that is the far end of its type.
+    fn stays_short_of(&mut self, a: Operand, end: Constant) -> bool {
+        let (least, greatest) = end.scalar.limits();
+        let is_far = is_word(end.scalar) && end.bits != 0 && [least, greatest].contains(&end.as_integer());
+        let mut claims = Claims::default();
+        let polynomial = self.symbols.polynomial(a).filter(|_| is_far);
+        let exact =
+            polynomial.and_then(|a| self.guard.exact(&a, end.scalar.is_signed(), self.symbols, &mut claims));
+        exact.map(|()| self.guard.add(claims)).is_some()
     }
 
     /// Claims that `low + gap <= high`, if that is likely.

@@ -13,6 +13,8 @@ mod fractions;
 mod guard;
 mod inline;
 mod interior;
+mod nesting;
+mod normalise;
 mod packing;
 mod polynomial;
 mod promote;
@@ -42,13 +44,39 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn plain(program: Program, level: u8) -> Self {
+    fn plain(program: Program, level: u8) -> Self {
         Self { program, level, covers: None, helpers: 0, min_groups: 0 }
     }
 }
 
-/// The optimised ways to run a kernel that tells `axes` axes of the grid apart, best first, and a report.
-pub fn schedules(program: &Program, axes: usize) -> (Vec<Schedule>, String) {
+/// All ways to run one program, best first.
+pub struct Schedules {
+    pub all: Vec<Schedule>,
+    /// How many leading axes of the grid it tells apart.
+    pub axes: usize,
+    /// What was chosen, and why.
+    pub report: String,
+}
+
+/// The last of them is the kernel as written.
+pub fn kernel(mut program: Program, optimise: bool) -> Schedules {
+    let axes = normalise::normalise(&mut program);
+    let (mut all, report) = match optimise {
+        true => optimised(&program, axes),
+        false => (Vec::new(), "The optimiser is off.".to_owned()),
+    };
+    all.push(Schedule::plain(program, 0));
+    Schedules { all, axes, report }
+}
+
+/// The one way to run the program that emulates sampling.
+pub fn fallback(mut program: Program, optimise: bool) -> Schedules {
+    let axes = normalise::normalise(&mut program);
+    let only = if optimise { Schedule::plain(simplified(&program), 1) } else { Schedule::plain(program, 0) };
+    Schedules { all: vec![only], axes, report: String::new() }
+}
+
+fn optimised(program: &Program, axes: usize) -> (Vec<Schedule>, String) {
     let plain = simplified(program);
     let checks = |program: &Program| {
         let mut count = 0;
@@ -80,19 +108,19 @@ pub fn schedules(program: &Program, axes: usize) -> (Vec<Schedule>, String) {
 }
 
 /// The kernel optimised for one thread at a time.
-pub fn simplified(program: &Program) -> Program {
+fn simplified(program: &Program) -> Program {
     let mut program = program.clone();
     channels::drop_missing(&mut program);
     inline::inline(&mut program);
     let callees = Effects::of_callees(&program);
     each_function(&mut program, |function, program| {
         clean(function, program, &callees);
-        if counting::count_loops(function, program) {
+        if counting::count_loops(function, program, &callees) {
             clean(function, program, &callees);
         }
         // The driver unrolls other loops by itself. Here it lets ranges prove checks, and arrays dissolve.
         let gains = |stmt: &Stmt| {
-            let is_array = |access: &Access| matches!(program.space(access.memory), Space::Private { .. });
+            let is_array = |access: &Access| program.is_private(access.memory);
             stmt.is_collective() || stmt.access().is_some_and(is_array)
         };
         if unroll::unroll(function, MAX_UNROLLED, &gains) {
@@ -125,7 +153,7 @@ fn with_entry<R>(program: &mut Program, pass: impl FnOnce(&mut Function, &Progra
     result
 }
 
-/// What follows every other pass.
+/// What follows a pass that leaves work behind.
 fn clean(function: &mut Function, program: &Program, callees: &[Effects]) {
     exits::into_branches(&mut function.body);
     simplify::simplify(function, program, callees);

@@ -4,19 +4,28 @@ use crate::ir::*;
 
 /// Gives whether it changed anything.
 pub fn promote(program: &mut Program) -> bool {
+    promote_from(0, program)
+}
+
+/// The same for an entry that shares its callees with another form of itself, which may use their arrays too.
+pub fn promote_in_entry(program: &mut Program) -> bool {
+    promote_from(program.functions.len(), program)
+}
+
+fn promote_from(first_function: usize, program: &mut Program) -> bool {
     // For each array, the one function that uses it; `None` once it is known to stay an array.
     let mut owners = Map::<MemoryId, Option<usize>>::default();
     for (at, function) in program.all_functions().enumerate() {
         walk(&function.body, &mut |stmt| {
             if let Some(access) = stmt.access()
-                && matches!(program.space(access.memory), Space::Private { .. })
+                && program.is_private(access.memory)
             {
                 let owner = owners.entry(access.memory).or_insert(Some(at));
                 *owner = owner.filter(|&owner| owner == at && access.index.constant().is_some());
             }
         });
     }
-    owners.retain(|_, owner| owner.is_some());
+    owners.retain(|_, owner| owner.is_some_and(|at| at >= first_function));
     if owners.is_empty() {
         return false;
     }

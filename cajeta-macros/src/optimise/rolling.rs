@@ -11,20 +11,18 @@ enum Source {
     Memory(Access, Scalar),
 }
 
-/// For a kernel that writes no shared memory inside its loops. Gives whether it changed anything.
-pub fn roll(entry: &mut Function, program: &Program) -> bool {
+/// For a kernel that writes no shared memory inside its loops.
+pub fn roll(entry: &mut Function, program: &Program) {
     let mut symbols = Symbols::new(entry);
     symbols.study(entry, program);
     let mut body = std::mem::take(&mut entry.body);
-    let mut changed = false;
     rewrite(&mut body, &mut |mut stmt, out| {
         let mut code = Code::new(entry);
-        changed |= roll_loop(&mut stmt, program, &symbols, &mut code).is_some();
+        roll_loop(&mut stmt, program, &symbols, &mut code);
         out.extend(code.block);
         out.push(stmt);
     });
     entry.body = body;
-    changed
 }
 
 /// Whether every round runs to its end, so that the first one's reads may all be done ahead of it.

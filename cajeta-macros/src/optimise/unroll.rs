@@ -15,7 +15,7 @@ pub fn unroll(function: &mut Function, max_size: usize, gains: &impl Fn(&Stmt) -
             return out.push(stmt);
         };
         let total = rounds.saturating_mul(size(body) as i128);
-        let breaks = contains(body, &|stmt| matches!(stmt, Stmt::Break(target) if target == label));
+        let breaks = body.iter().any(|stmt| stmt.breaks(*label));
         if breaks || total > max_size.min(room) as i128 || !contains(body, gains) {
             return out.push(stmt);
         }

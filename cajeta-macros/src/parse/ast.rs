@@ -58,6 +58,8 @@ pub struct Struct {
 #[derive(Debug)]
 pub struct Enum {
     pub variants: Vec<Variant>,
+    /// The type of its discriminants, where a `repr` names one.
+    pub repr: Option<Primitive>,
     pub derives: Vec<String>,
 }
 
@@ -99,6 +101,8 @@ pub struct Function {
     pub owner: Option<usize>,
     /// The `impl`'s, then its own.
     pub generics: Vec<Generic>,
+    /// Whether one of them is bound by a trait that device code knows nothing of.
+    pub has_unknown_bounds: bool,
     pub has_self: bool,
     pub parameters: Vec<Parameter>,
     pub result: Type,
@@ -227,6 +231,8 @@ pub enum ExprKind {
     /// `array::from_fn(|index| element)`, or the library's `lanes(..)`, which makes a vector.
     Generate {
         vector: bool,
+        /// What the turbofish and the closure say of the element's type and of the length, if anything.
+        written: Vec<[Type; 2]>,
         index: Box<Pattern>,
         element: Box<Expr>,
     },

@@ -3,7 +3,7 @@
 use proc_macro2::Span;
 use syn::spanned::Spanned;
 
-use super::ast::{Arm, Expr, ExprKind, NodeId, Operator, Pattern, PatternKind};
+use super::ast::{Arm, Expr, ExprKind, NodeId, Operator, Pattern, PatternKind, Type, TypeKind};
 use super::path::names_a_type_or_constant;
 use super::pattern::{Refutable, member_name};
 use super::{Dialect, MAX_DEPTH, Name, Parser, Primitive, name_of, unsupported};
@@ -417,12 +417,13 @@ impl Parser<'_> {
             && let Some(syn::Expr::Closure(closure)) = call.args.first()
             && let Some(index) = closure.inputs.first()
         {
+            let written = self.written_for_array(&callee.path, closure);
             // The closure's body is spliced in, so a jump out of it would mean something else.
             let targets = std::mem::take(&mut self.body.targets);
             let kind = self.scoped(|parser| {
                 let index = if let syn::Pat::Type(typed) = index { &typed.pat } else { index };
                 let index = Box::new(parser.pattern(index, Refutable::No));
-                ExprKind::Generate { vector, index, element: parser.boxed(&closure.body) }
+                ExprKind::Generate { vector, written, index, element: parser.boxed(&closure.body) }
             });
             self.body.targets = targets;
             return self.make(callee.span(), kind);
@@ -431,6 +432,15 @@ impl Parser<'_> {
         let span = self.source.span(path.id);
         let kind = ExprKind::Call(path, self.list(&call.args));
         self.make(span, kind)
+    }
+
+    fn written_for_array(&mut self, from_fn: &syn::Path, closure: &syn::ExprClosure) -> Vec<[Type; 2]> {
+        let turbofish = from_fn.segments.last().map(|last| self.generic_arguments(&last.arguments));
+        let mut written = Vec::from_iter(turbofish.and_then(|arguments| arguments.first_chunk().cloned()));
+        if let syn::ReturnType::Type(_, element) = &closure.output {
+            written.push([self.ty(element), self.make_type(element.span(), TypeKind::Infer)]);
+        }
+        written
     }
 
     pub(super) fn matches_macro(

@@ -9,22 +9,8 @@ use super::ast::{
     Variant,
 };
 use super::pattern::Refutable;
-use super::{Dialect, Name, Parser, Primitive, name_of};
+use super::{Dialect, Name, Parser, Primitive, last_name, name_of, traits};
 use crate::diagnostic::with_help;
-
-const OPERATOR_TRAITS: [&str; 10] =
-    ["Add", "Sub", "Mul", "Div", "Rem", "BitAnd", "BitOr", "BitXor", "Shl", "Shr"];
-const OTHER_TRAITS: [&str; 5] = ["Neg", "Not", "PartialEq", "Default", "From"];
-
-/// An `impl` of any other trait, such as `Display`, is for the host alone.
-pub fn is_device_trait(path: &syn::Path) -> bool {
-    let name = last_name(path);
-    OPERATOR_TRAITS.contains(&name.trim_end_matches("Assign")) || OTHER_TRAITS.contains(&name.as_str())
-}
-
-fn last_name(path: &syn::Path) -> String {
-    path.segments.last().map(|last| name_of(&last.ident)).unwrap_or_default()
-}
 
 fn is_public(visibility: &syn::Visibility) -> bool {
     matches!(visibility, syn::Visibility::Public(_))
@@ -155,7 +141,10 @@ impl Parser<'_> {
             }
             syn::Item::Enum(choice) => {
                 let variants = choice.variants.iter().map(|variant| self.variant(variant)).collect();
-                ItemKind::Enum(Enum { variants, derives: derives(&choice.attrs) })
+                let repr = listed(&choice.attrs, "repr")
+                    .iter()
+                    .find_map(|hint| Primitive::named(&last_name(hint.path())));
+                ItemKind::Enum(Enum { variants, repr, derives: derives(&choice.attrs) })
             }
             _ => ItemKind::Invalid,
         };
@@ -261,6 +250,7 @@ impl Parser<'_> {
             public: false,
             owner: self.owner.map(|(index, _)| index),
             generics: self.generics.clone(),
+            has_unknown_bounds: false,
             has_self: false,
             parameters,
             result,
@@ -297,8 +287,11 @@ impl Parser<'_> {
             (parameters, result, parser.block(block))
         });
         let in_library = self.dialect == Dialect::Library;
+        let mut generics =
+            self.owner.map(|(_, owner)| &owner.generics).into_iter().chain([&signature.generics]);
         let function = &mut self.unit.functions[index];
         function.public = public;
+        function.has_unknown_bounds = !in_library && generics.any(traits::has_unknown_bounds);
         function.has_self = signature.receiver().is_some();
         function.role = match () {
             () if in_library && has_attribute(attributes, "intrinsic") => Role::Intrinsic,

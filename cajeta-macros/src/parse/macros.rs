@@ -6,7 +6,7 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 
 use super::ast::{Expr, ExprKind, LocalId, Operator};
-use super::{Parser, name_of, unsupported};
+use super::{Parser, unsupported};
 
 /// What `assert!` says when it is given no message, as a format string.
 pub fn assertion_format(call: &syn::Macro) -> String {
@@ -35,7 +35,7 @@ struct Message {
 impl Parser<'_> {
     pub(super) fn macro_call(&mut self, call: &syn::Macro) -> Expr {
         let span = call.path.span();
-        let name = call.path.segments.last().map(|last| name_of(&last.ident)).unwrap_or_default();
+        let name = super::last_name(&call.path);
         let parsed = match name.strip_prefix("debug_").unwrap_or(&name) {
             "matches" => call
                 .parse_body_with(matches_arguments)

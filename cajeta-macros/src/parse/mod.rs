@@ -12,13 +12,14 @@ mod path;
 mod pattern;
 mod primitive;
 mod statement;
+mod traits;
 mod walk;
 
 use std::any::TypeId;
 use std::collections::HashMap;
 
 use ast::{Expr, ExprKind, Generic, Local, LocalId, NodeId, Unit};
-pub use item::{c_alignment, is_device_trait};
+pub use item::c_alignment;
 pub use macros::{assertion_format, matches_arguments};
 use nesting::limit_nesting;
 pub use options::Options;
@@ -26,6 +27,7 @@ pub use primitive::Primitive;
 use proc_macro2::{Ident, Span};
 pub use statement::is_shared;
 use syn::ext::IdentExt;
+pub use traits::{is_device_trait, is_method_of_std_trait};
 
 use crate::diagnostic::{Diagnostic, with_help};
 
@@ -94,6 +96,7 @@ pub fn unit(items: &[syn::Item], workgroup: &[syn::Expr], dialect: Dialect) -> P
         source: Source::default(),
         errors: Vec::new(),
         names: Vec::new(),
+        own_items: items.iter().filter_map(item_name).count(),
         generics: Vec::new(),
         owner: None,
         body: Body::default(),
@@ -111,6 +114,8 @@ struct Parser<'a> {
     errors: Vec<Diagnostic>,
     /// What is in scope, innermost last.
     names: Vec<(String, Name)>,
+    /// How many of the unit's items stand outside any body.
+    own_items: usize,
     generics: Vec<Generic>,
     owner: Option<(usize, &'a syn::ItemImpl)>,
     body: Body,
@@ -136,11 +141,18 @@ struct Body {
     targets: Vec<(Option<String>, NodeId, bool)>,
 }
 
+/// Stands for `$crate` in source text, which could not be parsed again with it.
+pub const DOLLAR_CRATE: &str = "__dollar_crate";
+
 pub fn name_of(ident: &Ident) -> String {
     match ident.unraw().to_string() {
-        name if name == "$crate" => "crate".to_owned(),
+        name if name == "$crate" || name == DOLLAR_CRATE => "crate".to_owned(),
         name => name,
     }
+}
+
+pub fn last_name(path: &syn::Path) -> String {
+    path.segments.last().map(|last| name_of(&last.ident)).unwrap_or_default()
 }
 
 impl Parser<'_> {

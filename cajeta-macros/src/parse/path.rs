@@ -72,7 +72,9 @@ impl Parser<'_> {
             _ => None,
         };
         if let Some(name) = own_name {
-            if let Some(index) = self.generics.iter().position(|generic| generic.name == *name) {
+            // `self::` looks past all that a function declares.
+            let is_bare = names.len() == 1;
+            if let Some(index) = self.generics.iter().position(|generic| is_bare && generic.name == *name) {
                 return Root::Generic(index);
             }
             if let Some((_, owner)) = self.owner.filter(|_| name == "Self") {
@@ -83,7 +85,7 @@ impl Parser<'_> {
                 return Root::Type(Box::new(ty));
             }
             let item = self.names.iter().rev().find_map(|(known, meaning)| match meaning {
-                Name::Item(item) if known == name => Some(*item),
+                Name::Item(item) if known == name && (is_bare || *item < self.own_items) => Some(*item),
                 _ => None,
             });
             if let Some(item) = item {
@@ -94,7 +96,11 @@ impl Parser<'_> {
         {
             return Root::Invalid;
         }
-        if let Some(known) = self.unit.references.iter().position(|known| known.segments == names) {
+        let start = |path: &syn::Path| (path.leading_colon.is_some(), path.segments[0].ident.to_string());
+        let mut known = self.unit.references.iter().zip(&self.source.references);
+        if let Some(known) =
+            known.position(|(known, written)| known.segments == names && start(written) == start(path))
+        {
             return Root::Reference(known);
         }
         let segments =
@@ -126,7 +132,7 @@ impl Parser<'_> {
         true
     }
 
-    fn generic_arguments(&mut self, arguments: &syn::PathArguments) -> Vec<Type> {
+    pub(super) fn generic_arguments(&mut self, arguments: &syn::PathArguments) -> Vec<Type> {
         match arguments {
             syn::PathArguments::AngleBracketed(list) => self.angle_bracketed(list),
             _ => Vec::new(),
@@ -150,6 +156,16 @@ impl Parser<'_> {
             }
             syn::Expr::Path(path) => TypeKind::Path(self.path(path.qself.as_ref(), &path.path)),
             syn::Expr::Infer(_) => TypeKind::Infer,
+            // A const parameter may stand in braces.
+            syn::Expr::Block(block)
+                if let [syn::Stmt::Expr(inner, None)] = &block.block.stmts[..]
+                    && block.label.is_none() =>
+            {
+                return self.number(inner);
+            }
+            syn::Expr::Group(syn::ExprGroup { expr, .. }) | syn::Expr::Paren(syn::ExprParen { expr, .. }) => {
+                return self.number(expr);
+            }
             _ => TypeKind::Computed(self.anonymous_constant(value)),
         };
         self.make_type(value.span(), kind)

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicI32, AtomicU32};
 
 #[cfg(doc)]
 use crate::Error;
+use crate::element::Atomic;
 use crate::launch::{Bound, Words};
 use crate::{AtomicF32, Device, Element, Input, Output, Result};
 pub(crate) use region::Region;
@@ -163,15 +164,6 @@ impl<T: Element> Output<[T]> for KernelBuffer<T> {
     fn output(&self, words: &mut Words) -> Result<Bound<'_>> {
         self.whole.region.bind(words)
     }
-}
-
-/// An atomic that a kernel can see a buffer's elements as.
-///
-/// # Safety
-/// It has the size and alignment of `Plain`, accepts every bit pattern, and is all inside an `UnsafeCell`.
-pub unsafe trait Atomic: Sync {
-    /// The buffer's element type.
-    type Plain: Element;
 }
 
 macro_rules! atomics {

@@ -62,11 +62,16 @@ impl Storage {
         }
         let len = (bytes / stride as u64) as usize;
         checked_size::<T>(device, len)?;
-        if let Err(Error::Backend(reason)) = gpu.try_out(&buffer) {
-            return refuse(reason);
+        match gpu.try_out(&buffer) {
+            Err(Error::Backend(reason)) => refuse(reason),
+            // Dropping it frees none of the application's bytes.
+            tried => tried.map(|()| Self {
+                memory: Memory::Gpu(buffer),
+                resource: Resource::new(device, 0),
+                len,
+                stride,
+            }),
         }
-        gpu.check_alive()?;
-        Ok(Self { memory: Memory::Gpu(buffer), resource: Resource::new(device, bytes), len, stride })
     }
 
     pub fn raw(&self) -> Option<&wgpu::Buffer> {

@@ -14,7 +14,8 @@ use crate::{Element, Error, Input, KernelBuffer, Output, Result};
 /// A range of a [`KernelBuffer`], to read. It may start at any element, and a kernel's indices are checked
 /// against its own end.
 ///
-/// Every use of a range that does not fit its buffer gives [`Error::InvalidRange`].
+/// A range that does not fit its buffer gives [`Error::InvalidRange`], which a launch wraps in
+/// [`Error::InvalidArgument`].
 #[derive(Clone, Copy)]
 pub struct KernelSlice<'a, T> {
     pub(super) span: Span<'a>,
@@ -59,8 +60,7 @@ impl<T: Element> KernelSlice<'_, T> {
     async fn collect(self, wait: Wait) -> Result<Vec<T>> {
         let len = self.span.checked()?.len();
         let mut values = Vec::new();
-        let bytes = (len * size_of::<T>()) as u64;
-        values.try_reserve_exact(len).map_err(|_| Error::OutOfMemory { device: "the host".into(), bytes })?;
+        values.try_reserve_exact(len).map_err(|_| Error::host_has_no_room::<T>(len))?;
         // SAFETY: the spare capacity may hold anything.
         let out = unsafe { bytes_of_mut(&mut values.spare_capacity_mut()[..len]) };
         self.span.download(out, wait).await?;
@@ -80,7 +80,8 @@ impl<T: Element> KernelSlice<'_, T> {
 /// A range of a [`KernelBuffer`], to write. It may start at any element, and a kernel's indices are checked
 /// against its own end.
 ///
-/// Every use of a range that does not fit its buffer gives [`Error::InvalidRange`].
+/// A range that does not fit its buffer gives [`Error::InvalidRange`], which a launch wraps in
+/// [`Error::InvalidArgument`].
 pub struct KernelSliceMut<T> {
     pub(super) region: Region,
     pub(super) element: PhantomData<T>,

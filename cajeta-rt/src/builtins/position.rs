@@ -24,7 +24,7 @@ pub fn grid_size() -> UVec3 {
 #[inline]
 #[track_caller]
 pub fn thread_index() -> usize {
-    current("thread_index", |thread| row_major(thread.id(), thread.grid.get()))
+    current("thread_index", |thread| thread.index())
 }
 
 /// This thread's position in its declared workgroup. Panics outside a kernel.
@@ -39,7 +39,7 @@ pub fn local_id() -> UVec3 {
 #[inline]
 #[track_caller]
 pub fn local_index() -> usize {
-    current("local_index", |thread| row_major(thread.local_id(), thread.workgroup.get()))
+    current("local_index", |thread| thread.local_index())
 }
 
 /// The position of this thread's declared workgroup, counted in groups. Panics outside a kernel.
@@ -48,10 +48,4 @@ pub fn local_index() -> usize {
 #[track_caller]
 pub fn group_id() -> UVec3 {
     current("group_id", |thread| thread.group.get())
-}
-
-/// In 32 bits, as on a GPU: a thread past the grid's edge may wrap around.
-#[inline]
-fn row_major(at: UVec3, size: UVec3) -> usize {
-    at.z.wrapping_mul(size.y).wrapping_add(at.y).wrapping_mul(size.x).wrapping_add(at.x) as usize
 }

@@ -10,7 +10,6 @@ use std::task::{Context, Poll, Waker};
 use glam::UVec3;
 
 use super::{position, thread};
-use crate::builtins::local_index;
 
 pub(crate) const SUBGROUP_SIZE: usize = 32;
 
@@ -87,7 +86,7 @@ pub(crate) fn exchange<T>(
     word: u32,
     combine: impl FnOnce(&[u32], usize) -> T,
 ) -> impl Future<Output = T> {
-    let index = thread::current(name, |_| local_index());
+    let index = thread::current(name, thread::Thread::local_index);
     async move {
         GROUP.with_borrow_mut(|group| group.offered[index] = word);
         Rendezvous::default().await;
@@ -100,7 +99,7 @@ pub(crate) fn exchange<T>(
 
 /// The variable that the group declares in this round. The first thread makes it.
 pub(super) fn declare<T: 'static>(make: impl FnOnce() -> T) -> Rc<T> {
-    if local_index() == 0 {
+    if thread::current("local_index", thread::Thread::local_index) == 0 {
         let variable = Rc::new(make());
         GROUP.with_borrow_mut(|group| group.declared = Some(variable));
     }

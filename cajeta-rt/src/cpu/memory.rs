@@ -8,10 +8,9 @@ use std::ptr::{self, NonNull};
 use std::sync::Arc;
 
 use parking_lot::{RecursiveRwLock, RecursiveRwLockReadGuard, RecursiveRwLockWriteGuard};
-use rayon::prelude::*;
 
-use crate::Element;
 use crate::launch::{Bound, Object};
+use crate::{Element, cores};
 
 /// One thread's share of a long copy.
 const SHARE_BYTES: usize = 1 << 20;
@@ -90,12 +89,8 @@ impl Drop for Memory {
 }
 
 fn copy(from: &[MaybeUninit<u8>], to: &mut [MaybeUninit<u8>]) {
-    if from.len() <= 2 * SHARE_BYTES {
-        return to.copy_from_slice(from);
-    }
-    to.par_chunks_mut(SHARE_BYTES)
-        .zip(from.par_chunks(SHARE_BYTES))
-        .for_each(|(to, from)| to.copy_from_slice(from));
+    let shares = to.chunks_mut(SHARE_BYTES).zip(from.chunks(SHARE_BYTES));
+    cores::for_each(shares.len(), shares, |(to, from)| to.copy_from_slice(from));
 }
 
 /// The locks of several memories.

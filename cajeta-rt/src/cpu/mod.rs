@@ -14,8 +14,8 @@ use std::time::{Duration, Instant};
 
 use glam::UVec3;
 
-use crate::Error;
 use crate::launch::{Call, Object};
+use crate::{Error, cores};
 use memory::Locks;
 pub use memory::SharedElements;
 pub(crate) use memory::{Elements, Memory};
@@ -84,7 +84,7 @@ pub(crate) fn run(call: &Call<'_>, cores: Cores, body: &(dyn Fn(&Worker<'_>) + S
     let unit = workgroup.unwrap_or(UVec3::ONE);
     let extent = (grid - 1) / unit + 1;
     let count = extent.as_u64vec3().element_product();
-    let workers = if cores == Cores::All { count.min(rayon::current_num_threads() as u64) } else { 1 };
+    let workers = if cores == Cores::All { count.min(cores::count() as u64) } else { 1 };
     let job = Job {
         call,
         access: vec![OnceLock::new(); kernel.arguments().len()],
@@ -109,10 +109,7 @@ pub(crate) fn run(call: &Call<'_>, cores: Cores, body: &(dyn Fn(&Worker<'_>) + S
         work(Some(Instant::now() + TIME_ALONE));
     }
     if workers > 1 && job.next.load(Relaxed) < count && job.fault.get().is_none() {
-        rayon::in_place_scope(|scope| {
-            (1..workers).for_each(|_| scope.spawn(|_| work(None)));
-            work(None);
-        });
+        cores::together(workers as usize, || work(None));
     }
     job.fault.into_inner()
 }

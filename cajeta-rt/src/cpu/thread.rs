@@ -30,6 +30,22 @@ impl Thread {
     pub fn local_id(&self) -> UVec3 {
         self.id() - self.group.get() * self.workgroup.get()
     }
+
+    #[inline]
+    pub fn index(&self) -> usize {
+        row_major(self.id(), self.grid.get())
+    }
+
+    #[inline]
+    pub fn local_index(&self) -> usize {
+        row_major(self.local_id(), self.workgroup.get())
+    }
+}
+
+/// In 32 bits, as on a GPU: a thread past the grid's edge may wrap around.
+#[inline]
+fn row_major(at: UVec3, size: UVec3) -> usize {
+    at.z.wrapping_mul(size.y).wrapping_add(at.y).wrapping_mul(size.x).wrapping_add(at.x) as usize
 }
 
 #[inline]

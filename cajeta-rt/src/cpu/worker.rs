@@ -9,7 +9,7 @@ use glam::UVec3;
 
 use super::{Elements, Job, Racy, group, position, thread};
 use crate::Element;
-use crate::buffer::Atomic;
+use crate::element::Atomic;
 use crate::launch::{OnDevice, Viewable};
 
 /// How a launch's code sees a written buffer. Two ways never mix, which is what makes each sound.

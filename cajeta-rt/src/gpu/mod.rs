@@ -65,7 +65,13 @@ impl Gpu {
         if device.queue() != *queue || adapter.get_info() != info {
             return Err(Error::Invalid(format!("the adapter and queue given are not those of `{name}`")));
         }
-        let is_hardware = device.adapter_info().device_type != wgpu::DeviceType::Cpu;
+        if info.backend == wgpu::Backend::Gl {
+            let reason = format!(
+                "`{name}` runs on OpenGL, where casts do not give Rust's results: use another back end"
+            );
+            return Err(Error::NoAdapter { reason });
+        }
+        let is_hardware = info.device_type != wgpu::DeviceType::Cpu;
         let (Some(poller), 1..) =
             (wait::Poller::new(device, is_hardware), limits.max_compute_workgroups_per_dimension)
         else {
@@ -101,7 +107,14 @@ impl Gpu {
         if self.features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
             || !downlevel.contains(wgpu::DownlevelFlags::WEBGPU_TEXTURE_FORMAT_SUPPORT)
         {
-            self.adapter.get_texture_format_features(format)
+            let mut features = self.adapter.get_texture_format_features(format);
+            // Whatever the adapter can do, wgpu filters 32-bit floats only on a device that has asked to.
+            if format.sample_type(None, Some(self.features))
+                != Some(wgpu::TextureSampleType::Float { filterable: true })
+            {
+                features.flags.remove(wgpu::TextureFormatFeatureFlags::FILTERABLE);
+            }
+            features
         } else {
             format.guaranteed_format_features(self.features)
         }

@@ -8,8 +8,7 @@ use smallvec::SmallVec;
 use wgpu::BindingType;
 
 use super::Gpu;
-use crate::kernel::Variant;
-use crate::launch::check_workgroup;
+use crate::kernel::{Variant, workgroup};
 use crate::resource::{Id, next_id};
 use crate::{BindingKind, Error, FaultSite, Result};
 
@@ -52,6 +51,7 @@ impl Gpu {
         }
         self.check_fit(kernel, variant)?;
         log::debug!("compiling kernel `{kernel}` at optimisation level {} for {}", variant.level, self.name);
+        log::trace!(target: "cajeta::wgsl", "// kernel `{kernel}`\n{}", variant.wgsl);
         // The lock is not held meanwhile, so that other threads' launches go on.
         let created = self.create(0, |device| create_pipeline(device, kernel, variant, &key.1));
         let (pipeline, bind_group_layout) = created.map_err(|error| match error {
@@ -75,7 +75,7 @@ impl Gpu {
     fn check_fit(&self, kernel: &str, variant: &Variant) -> Result<()> {
         let (layout, limits) = (&variant.layout, &self.limits);
         self.require(layout.features, format_args!("kernel `{kernel}`"))?;
-        check_workgroup(kernel, layout.workgroup_size, variant.shared_bytes, limits)?;
+        workgroup::check(kernel, layout.workgroup_size, variant.shared_bytes, limits)?;
 
         let what = format_args!("the size in bytes of the parameters of kernel `{kernel}`");
         let allowed = limits.max_uniform_buffer_binding_size.min(super::dispatch::PARAMETER_BUFFER_BYTES);

@@ -6,13 +6,12 @@ use std::iter;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use rayon::prelude::*;
 use wgpu::WriteOnly;
 
 use super::{BufferRange, Gpu, Wait};
-use crate::Result;
 use crate::fault::Check;
 use crate::resource::Resource;
+use crate::{Result, cores};
 
 const CHUNK_BYTES: Range<usize> = 2 << 20..16 << 20;
 /// One thread's share of a chunk. Less is not worth waking a thread for.
@@ -57,12 +56,10 @@ impl Gpu {
         pieces.chunks().try_for_each(|chunk| {
             let fill = |staging: WriteOnly<'_, [u8]>| {
                 let staging = staging.into_slice(..chunk.len() * pieces.stride);
-                if chunk.len() <= 2 * pieces.in_share() {
-                    return fill(chunk.start, staging);
-                }
-                let shares: Vec<_> = split(staging, pieces.in_share() * pieces.stride).collect();
-                let shares = shares.into_par_iter().enumerate();
-                shares.for_each(|(index, share)| fill(chunk.start + index * pieces.in_share(), share));
+                let shares = split(staging, pieces.in_share() * pieces.stride).enumerate();
+                cores::for_each(chunk.len().div_ceil(pieces.in_share()), shares, |(index, share)| {
+                    fill(chunk.start + index * pieces.in_share(), share)
+                });
             };
             self.stage(pieces.staged_bytes(&chunk), fill, |encoder, staging| {
                 copy(encoder, staging, chunk.clone())
@@ -96,12 +93,9 @@ impl Gpu {
             (part, out) = out.split_at_mut(count * piece_len);
             let drain = |staged: &[u8]| {
                 let staged = &staged[pieces.skew..][..count * pieces.stride];
-                if count <= 2 * pieces.in_share() {
-                    return drain(staged, part);
-                }
-                let shares = staged.par_chunks(pieces.in_share() * pieces.stride);
-                let parts = part.par_chunks_mut(pieces.in_share() * piece_len);
-                shares.zip(parts).for_each(|(share, part)| drain(share, part));
+                let shares = staged.chunks(pieces.in_share() * pieces.stride);
+                let parts = part.chunks_mut(pieces.in_share() * piece_len);
+                cores::for_each(shares.len(), shares.zip(parts), |(share, part)| drain(share, part));
             };
             readback.read(self, wait, drain).await?;
             requested.extend(requests.next().transpose()?);

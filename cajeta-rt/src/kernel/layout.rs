@@ -41,7 +41,7 @@ pub enum BindingKind {
     Argument {
         /// The parameter's position.
         index: u16,
-        /// Which of its wgpu objects: 0, but for the second sampler of a coloured border.
+        /// Which of its wgpu objects: 0, but 1 for the `D2Array` view that a cube is fetched through.
         part: u16,
     },
 }
@@ -63,7 +63,8 @@ pub enum Word {
     ///
     /// A value is its scalars in order of declaration, each widened to a word (64-bit ones take two, low
     /// first; an `Option` starts with 0 or 1). A buffer is its first element and its length. A texture or
-    /// image is its width, height, depth or layers, and levels.
+    /// image is its width, height, depth or layers, levels, and channels. A sampler is its
+    /// [`SamplerDesc::words`](crate::SamplerDesc::words).
     Argument {
         /// The parameter's position.
         index: u16,

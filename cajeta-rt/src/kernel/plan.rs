@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::Layout;
+use super::{Layout, workgroup};
 
 /// Everything that the compiler made of one kernel.
 #[derive(Debug)]
@@ -150,14 +150,9 @@ impl Variant {
     }
 
     fn fits(&self, grid: [u32; 3], features: wgpu::Features, limits: &wgpu::Limits) -> bool {
-        let [x, y, z] = self.layout.workgroup_size;
         features.contains(self.layout.features)
             && (!self.immediates || 4 * self.layout.parameters.len() <= limits.max_immediate_size as usize)
-            && self.shared_bytes <= limits.max_compute_workgroup_storage_size
-            && x <= limits.max_compute_workgroup_size_x
-            && y <= limits.max_compute_workgroup_size_y
-            && z <= limits.max_compute_workgroup_size_z
-            && x.saturating_mul(y).saturating_mul(z) <= limits.max_compute_invocations_per_workgroup
+            && workgroup::fits(self.layout.workgroup_size, self.shared_bytes, limits)
             // A coarsened group's coordinates must not wrap past the grid's end.
             && (self.level < 2 || grid.iter().all(|&threads| threads <= 1 << 31))
     }

@@ -9,7 +9,7 @@ use std::time::Instant;
 use smallvec::SmallVec;
 
 use crate::cpu::{self, Cores, Worker};
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, workgroup};
 use crate::{Error, KernelStream, Result};
 pub(crate) use argument::Object;
 pub use argument::{Bound, Input, OnDevice, Output, Viewable};
@@ -62,42 +62,13 @@ impl Call<'_> {
     fn check_workgroup(&self, limits: &wgpu::Limits) -> Result<()> {
         let Some(size) = self.kernel.workgroup() else { return Ok(()) };
         let name = self.kernel.name();
-        check_workgroup(name, size, self.kernel.shared_bytes(), limits)?;
+        workgroup::check(name, size, self.kernel.shared_bytes(), limits)?;
         // Whole groups run, and the ids of their threads must not wrap around.
         self.grid.into_iter().zip(size).try_for_each(|(threads, size)| {
             let what = format_args!("the grid of kernel `{name}`, rounded up to whole groups,");
             Error::check_limit(what, u64::from(threads).next_multiple_of(size.into()), "u32::MAX", u32::MAX)
         })
     }
-}
-
-pub(crate) fn check_workgroup(
-    kernel: &str,
-    size: [u32; 3],
-    shared_bytes: u32,
-    limits: &wgpu::Limits,
-) -> Result<()> {
-    let threads = size.into_iter().fold(1u32, u32::saturating_mul);
-    let rows = [
-        (
-            "workgroup size",
-            threads,
-            "max_compute_invocations_per_workgroup",
-            limits.max_compute_invocations_per_workgroup,
-        ),
-        ("workgroup width", size[0], "max_compute_workgroup_size_x", limits.max_compute_workgroup_size_x),
-        ("workgroup height", size[1], "max_compute_workgroup_size_y", limits.max_compute_workgroup_size_y),
-        ("workgroup depth", size[2], "max_compute_workgroup_size_z", limits.max_compute_workgroup_size_z),
-        (
-            "shared memory in bytes",
-            shared_bytes,
-            "max_compute_workgroup_storage_size",
-            limits.max_compute_workgroup_storage_size,
-        ),
-    ];
-    rows.into_iter().try_for_each(|(what, requested, limit, allowed)| {
-        Error::check_limit(format_args!("the {what} of kernel `{kernel}`"), requested, limit, allowed)
-    })
 }
 
 /// Builds one launch. A kernel's `launch` gives it each argument in order, and the first error waits for `run`.

@@ -295,7 +295,7 @@ impl<S: Shape, T: Texel> Texture<S, T> {
 
     async fn values(&self, level: u32, wait: Wait) -> Result<Vec<T>> {
         let region = self.storage.level(level)?;
-        let mut values = self.storage.zeros(self.storage.values_in(region))?;
+        let mut values = super::transfer::zeros(self.storage.values_in(region))?;
         self.storage.download_values(region, cast_slice_mut(&mut values), wait).await?;
         Ok(values)
     }

@@ -137,7 +137,7 @@ impl<S: Shape, F: ImageFormat> Image<S, F> {
 
     async fn bytes(&self, wait: Wait) -> Result<Vec<u8>> {
         let region = self.storage.level(0)?;
-        let mut bytes = self.storage.zeros(self.storage.bytes_in(region))?;
+        let mut bytes = super::transfer::zeros(self.storage.bytes_in(region))?;
         self.storage.download_bytes(region, &mut bytes, wait).await?;
         Ok(bytes)
     }

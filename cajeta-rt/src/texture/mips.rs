@@ -1,13 +1,12 @@
 //! Computing a texture's smaller levels.
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use rayon::prelude::*;
 
 use super::TextureFormat;
 use super::storage::Storage;
-use super::transfer::{SHARE, Source};
-use crate::Result;
+use super::transfer::{SHARE, Source, zeros};
 use crate::gpu::Wait;
+use crate::{Result, cores};
 
 /// Each level comes from the unrounded values of the one before, so rounding does not add up.
 pub(super) fn generate(storage: &Storage) -> Result<()> {
@@ -16,7 +15,7 @@ pub(super) fn generate(storage: &Storage) -> Result<()> {
         return Ok(());
     }
     let (base, format) = (storage.level(0)?, description.format);
-    let mut bytes = storage.zeros(storage.bytes_in(base))?;
+    let mut bytes = zeros(storage.bytes_in(base))?;
     pollster::block_on(storage.download_bytes(base, &mut bytes, Wait::Block))?;
     let (mut size, mut values) = (base.size, Vec::new());
     for level in 1..description.levels {
@@ -25,7 +24,7 @@ pub(super) fn generate(storage: &Storage) -> Result<()> {
             _ => Larger { bytes: cast_slice(&values), size, format: format.widened() },
         };
         let region = storage.level(level)?;
-        let mut means = storage.zeros(storage.values_in(region))?;
+        let mut means = zeros(storage.values_in(region))?;
         larger.shrink(&mut means, region.size);
         storage.upload(region, Source::Values(cast_slice(&means)))?;
         (size, values) = (region.size, means);
@@ -57,18 +56,21 @@ impl Larger<'_> {
         let (row_len, height) = (to[0] as usize * channels, to[1] as usize);
         let columns: Vec<_> =
             (0..to[0] as usize).flat_map(|x| covered(x, width, to[0]).map(move |tap| (x, tap))).collect();
-        let scratch = || [(); 2].map(|()| vec![0.0; width as usize * channels]);
-        let rows = means.par_chunks_mut(row_len).enumerate().with_min_len(SHARE.div_ceil(row_len));
-        rows.for_each_init(scratch, |[values, sums], (row, means)| {
-            sums.fill(0.0);
-            for (z, slice_share) in covered(row / height, self.size[2], to[2]) {
-                for (y, row_share) in covered(row % height, self.size[1], to[1]) {
-                    self.decode_row(y, z, values);
-                    add(sums, values, row_share * slice_share);
+        let rows = SHARE.div_ceil(row_len);
+        let shares = means.chunks_mut(rows * row_len).enumerate();
+        cores::for_each(shares.len(), shares, |(index, means)| {
+            let [values, sums] = &mut [(); 2].map(|()| vec![0.0; width as usize * channels]);
+            for (row, means) in (index * rows..).zip(means.chunks_mut(row_len)) {
+                sums.fill(0.0);
+                for (z, slice_share) in covered(row / height, self.size[2], to[2]) {
+                    for (y, row_share) in covered(row % height, self.size[1], to[1]) {
+                        self.decode_row(y, z, values);
+                        add(sums, values, row_share * slice_share);
+                    }
                 }
-            }
-            for &(x, (column, share)) in &columns {
-                add(&mut means[x * channels..][..channels], &sums[column * channels..], share);
+                for &(x, (column, share)) in &columns {
+                    add(&mut means[x * channels..][..channels], &sums[column * channels..], share);
+                }
             }
         });
     }

@@ -27,8 +27,12 @@ impl Texture2D {
             _ => TextureFormat::Rgba32Float,
         };
         let mut texture = Self::with_levels(device, picture.width(), picture.height(), format, levels)?;
+        let bytes = picture.width() as usize * picture.height() as usize * format.bytes_per_texel();
         match format {
-            _ if picture.color().channel_count() == 4 => texture.upload_bytes(picture.as_bytes())?,
+            // A picture's container may be longer than its pixels.
+            _ if picture.color().channel_count() == 4 => {
+                texture.upload_bytes(&picture.as_bytes()[..bytes])?
+            }
             TextureFormat::Rgba8Unorm => texture.upload_bytes(&picture.to_rgba8())?,
             TextureFormat::Rgba16Unorm => texture.upload_bytes(bytemuck::cast_slice(&picture.to_rgba16()))?,
             _ => texture.upload(&picture.to_rgba32f())?,

@@ -117,9 +117,10 @@ impl SamplerDesc {
         if self.mip_filter == FilterMode::Nearest { (bound + 0.5).floor() } else { bound }
     }
 
-    /// What follows from these settings for the compiler's library, which names the words in this order.
-    /// The first three become pipeline constants.
-    fn words(&self) -> [u32; 12] {
+    /// The words that a shader takes for this sampler, for a program that runs a kernel from plain wgpu.
+    /// See [`Word::Argument`](crate::Word::Argument).
+    pub fn words(&self) -> [u32; 12] {
+        // The compiler's library names them in this order, and makes the first three pipeline constants.
         let [u, v, w] = self.address.map(|mode| mode as u32);
         let (filter, mip_filter) = (self.filter as u32, self.mip_filter as u32);
         let [red, green, blue, alpha] = self.border_color.map(f32::to_bits);

@@ -1,7 +1,8 @@
 //! Uploads and downloads. Rows are converted on their way into or out of the device's own memory.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use bytemuck::{cast_slice, cast_slice_mut};
-use rayon::prelude::*;
 use wgpu::{TextureUsages, WriteOnly};
 
 use super::TextureFormat;
@@ -9,7 +10,7 @@ use super::cpu::Reader;
 use super::shape::{Extent, Region, texel_count};
 use super::storage::{Backing, Storage, extent};
 use crate::gpu::{Gpu, Wait};
-use crate::{Error, Result};
+use crate::{Error, Result, cores};
 
 /// The host's side of an upload.
 #[derive(Clone, Copy)]
@@ -92,10 +93,16 @@ impl Storage {
                 self.resource.check_faults(wait).await?;
                 let (reader, (start, row_bytes)) = (Reader::new(memory), self.rows_of(region.level));
                 let row_len = out.len() / texel_count([1, region.size[1], region.size[2]]);
-                let rows = cast_slice(reader.words())[start..]
-                    .par_chunks(row_bytes)
-                    .zip(out.par_chunks_mut(row_len));
-                rows.with_min_len(SHARE.div_ceil(row_len)).for_each(|(bytes, out)| convert(bytes, out));
+                let rows = SHARE.div_ceil(row_len);
+                let shares = cast_slice(reader.words())[start..]
+                    .chunks(rows * row_bytes)
+                    .zip(out.chunks_mut(rows * row_len));
+                cores::for_each(shares.len(), shares, |(bytes, out)| {
+                    bytes
+                        .chunks(row_bytes)
+                        .zip(out.chunks_mut(row_len))
+                        .for_each(|(bytes, out)| convert(bytes, out));
+                });
                 Ok(())
             }
         }
@@ -107,12 +114,6 @@ impl Storage {
 
     pub fn bytes_in(&self, region: Region) -> usize {
         texel_count(region.size) * self.description.format.bytes_per_texel()
-    }
-
-    /// Room for a download, or an error where the host has none.
-    pub fn zeros<T: bytemuck::Pod>(&self, len: usize) -> Result<Vec<T>> {
-        let bytes = (len as u64).saturating_mul(size_of::<T>() as u64);
-        bytemuck::try_zeroed_vec(len).map_err(|()| self.resource.device().out_of_memory(bytes))
     }
 
     fn check_upload(&self, region: Region, source: Source) -> Result<()> {
@@ -187,12 +188,16 @@ impl Storage {
         let ([x, y, z], [width, height, depth]) =
             (region.origin.map(|n| n as usize), region.size.map(|n| n as usize));
         let texel = self.held_as.bytes_per_texel();
-        let slices = memory[start + z * slice_bytes..][..depth * slice_bytes].par_chunks_mut(slice_bytes);
-        slices.enumerate().with_min_len(SHARE.div_ceil(width * height)).for_each(|(slice, bytes)| {
-            let rows = bytes[y * row_bytes..][..height * row_bytes].par_chunks_mut(row_bytes);
-            rows.enumerate().with_min_len(SHARE.div_ceil(width)).for_each(|(row, bytes)| {
-                fill(slice * height + row, WriteOnly::from_mut(&mut bytes[x * texel..][..width * texel]));
-            });
+        let rows = SHARE.div_ceil(width);
+        let slices = memory[start + z * slice_bytes..][..depth * slice_bytes].chunks_mut(slice_bytes);
+        let runs = slices.enumerate().flat_map(|(slice, bytes)| {
+            let runs = bytes[y * row_bytes..][..height * row_bytes].chunks_mut(rows * row_bytes);
+            (slice * height..).step_by(rows).zip(runs)
+        });
+        cores::for_each(texel_count(region.size) / SHARE, runs, |(first, bytes)| {
+            for (row, bytes) in (first..).zip(bytes.chunks_mut(row_bytes)) {
+                fill(row, WriteOnly::from_mut(&mut bytes[x * texel..][..width * texel]));
+            }
         });
     }
 
@@ -212,17 +217,24 @@ impl Storage {
     }
 }
 
+/// Room for a download, or an error where the host has none.
+pub(super) fn zeros<T: bytemuck::Pod>(len: usize) -> Result<Vec<T>> {
+    bytemuck::try_zeroed_vec(len).map_err(|()| Error::host_has_no_room::<T>(len))
+}
+
 /// Refuses an integer that a narrow format cannot hold.
 fn check_fit(format: TextureFormat, values: &[u32]) -> Result<()> {
     let Some(range) = format.encoding().integer_range() else { return Ok(()) };
     let (low, span) = (*range.start() as u32, (range.end() - range.start()) as u32);
     // The span is all ones, so one pass without branches finds whether any value is past it.
-    let spread = |values: &[u32]| values.iter().fold(0, |bits, value| bits | value.wrapping_sub(low));
-    let Some(chunk) = values.par_chunks(SHARE).position_first(|values| spread(values) > span) else {
+    let spread = AtomicU32::new(0);
+    cores::for_each(values.len() / SHARE, values.chunks(SHARE), |values| {
+        spread.fetch_or(values.iter().fold(0, |bits, value| bits | value.wrapping_sub(low)), Relaxed);
+    });
+    if spread.into_inner() <= span {
         return Ok(());
-    };
-    let index =
-        (chunk * SHARE..values.len()).find(|&index| values[index].wrapping_sub(low) > span).unwrap_or(0);
+    }
+    let index = values.iter().position(|value| value.wrapping_sub(low) > span).unwrap_or(0);
     let value = if low == 0 { i64::from(values[index]) } else { i64::from(values[index] as i32) };
     Err(Error::Invalid(format!(
         "the value {value} at index {index} does not fit {format}, which holds {range:?}"

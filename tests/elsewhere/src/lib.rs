@@ -42,3 +42,18 @@ pub fn spread(values: &mut [u32]) {
     let first = values[thread_index()] + STEP;
     values[thread_index()] = first;
 }
+
+/// `with_own_scale!` names this, and its caller may have one too.
+#[device]
+pub const SCALE: u32 = 2;
+
+/// Defines a device function that gives this crate's `SCALE` and the caller's number.
+#[macro_export]
+macro_rules! with_own_scale {
+    ($name:ident, $other:expr) => {
+        #[device]
+        fn $name() -> [u32; 2] {
+            [$crate::SCALE, $other]
+        }
+    };
+}

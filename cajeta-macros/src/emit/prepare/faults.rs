@@ -2,10 +2,11 @@
 
 use super::segments;
 use crate::ir::*;
+use crate::optimise::dead_code;
 
 const MAX_NESTED_RETURNS: usize = 40;
 
-/// Gives whether this left dead code behind.
+/// Gives whether every read still has its checks.
 pub fn lower(program: &mut Program) -> bool {
     let effects = Effects::of_callees(program);
     for (function, _) in program.functions.iter_mut().zip(&effects).filter(|(_, effects)| effects.faults) {
@@ -26,15 +27,18 @@ pub fn lower(program: &mut Program) -> bool {
         flatten_returns(&mut body, function, leave);
         function.body = body;
     }
-    if let Some(entry) = segments::split(program, &effects) {
+    if let Some((entry, unchecked)) = segments::split(program, &effects) {
         program.entry = entry;
-        return true;
+        dead_code::remove_everywhere(program);
+        return !contains(&program.entry.body, &|stmt| {
+            stmt.results().iter().any(|read| unchecked.contains(read))
+        });
     }
     let mut body = std::mem::take(&mut program.entry.body);
     end_on_fault(&mut body, &mut program.entry, &effects, &[Stmt::Return(Vec::new())]);
     flatten_returns(&mut body, &mut program.entry, Stmt::Return(Vec::new()));
     program.entry.body = body;
-    false
+    true
 }
 
 /// Mesa turns each early return outside a loop into one more level of `if` around all that follows, and

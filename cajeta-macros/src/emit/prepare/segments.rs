@@ -10,16 +10,14 @@ use crate::ir::*;
 /// A loop with a barrier looks for faults once in this many rounds, since only a fault may end it.
 const ROUNDS_BETWEEN_VOTES: u32 = 1024;
 
-/// The entry with its checks lowered, unless no thread can fault before a barrier.
-pub fn split(program: &Program, callees: &[Effects]) -> Option<Function> {
+/// The entry with its checks lowered, unless no thread can fault before a barrier. Also gives what the skeleton
+/// reads at an index. That read may rest on a check that differs between threads, which the skeleton lacks.
+pub fn split(program: &Program, callees: &[Effects]) -> Option<(Function, Set<Value>)> {
     let source = &program.entry;
     if !faults_before_waiting(&source.body, &|block| Effects::of_block(block, program, callees).faults) {
         return None;
     }
-    let varying = Varying::analyse(source, &|stmt| {
-        let effects = Effects::of(stmt, program, callees);
-        effects.varies || effects.writes
-    });
+    let varying = Varying::between_threads(source, program, callees);
     let mut entry = Function { body: Vec::new(), ..source.clone() };
     let faulted = entry.new_variable(Some("faulted"), Scalar::Bool);
     let mut uses = vec![0; source.values.len()];
@@ -31,6 +29,7 @@ pub fn split(program: &Program, callees: &[Effects]) -> Option<Function> {
         varying,
         skeleton: Renaming::new(source),
         uses,
+        unchecked: Set::default(),
         faulted,
         votes_always: contains(&source.body, &spins_alone),
     };
@@ -38,7 +37,7 @@ pub fn split(program: &Program, callees: &[Effects]) -> Option<Function> {
     code.push(Stmt::Set(faulted, false.into()));
     splitter.unfaulted(&source.body, &mut code);
     entry.body = code.block;
-    Some(entry)
+    Some((entry, splitter.unchecked))
 }
 
 fn waits(stmt: &Stmt) -> bool {
@@ -66,6 +65,7 @@ struct Splitter<'a> {
     varying: Varying,
     skeleton: Renaming<'a>,
     uses: Vec<u32>,
+    unchecked: Set<Value>,
     faulted: VariableId,
     /// Whether a loop could spin on what a faulted thread failed to write, so none may pass a barrier.
     votes_always: bool,
@@ -219,6 +219,17 @@ impl Splitter<'_> {
     fn skeleton(&mut self, run: &[Stmt], code: &mut Code) {
         let mut copy = self.skeleton.block(&self.uniform_part(run), code.function);
         end_on_fault(&mut copy, code.function, self.callees, &[Stmt::Return(Vec::new())]);
+        walk(&copy, &mut |stmt| {
+            let is_parameter = |access: &Access| {
+                matches!(self.program.space(access.memory), Space::Words { .. })
+                    && access.index.constant().is_some()
+            };
+            if matches!(stmt, Stmt::ReadTexel { .. })
+                || stmt.access().is_some_and(|access| !is_parameter(access))
+            {
+                self.unchecked.extend(stmt.results());
+            }
+        });
         // The segment has recorded it already.
         rewrite(&mut copy, &mut |stmt, out| {
             out.extend((!matches!(stmt, Stmt::Fault { .. })).then_some(stmt))

@@ -164,9 +164,8 @@ impl Globals<'_> {
             Space::Private { scalar, len } => {
                 declare(self, AddressSpace::Private, Storage::of(scalar, false, Some(len)))
             }
-            Space::Shared { scalar, len, atomic } => {
-                let bytes = if scalar == Scalar::Bool { 4 } else { scalar.bits() / 8 };
-                self.take_shared(len.max(1).saturating_mul(bytes));
+            ref space @ Space::Shared { scalar, len, atomic } => {
+                self.take_shared(space.shared_bytes());
                 let scalar = if atomic && scalar == Scalar::F32 { Scalar::U32 } else { scalar };
                 declare(self, AddressSpace::WorkGroup, Storage::of(scalar, atomic, Some(len)))
             }

@@ -2,6 +2,7 @@
 
 mod atomics;
 mod builder;
+mod collective;
 mod disguise;
 mod interface;
 mod memory;

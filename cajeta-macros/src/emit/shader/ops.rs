@@ -180,11 +180,7 @@ impl Builder<'_, '_> {
         {
             return folded.into();
         }
-        if a.scalar().is_float() {
-            return self.math(Math::Fma, &[a, b, c]);
-        }
-        let product = self.binary(Binary::Mul, a, b);
-        self.binary(Binary::Add, product, c)
+        self.math(Math::Fma, &[a, b, c])
     }
 
     pub fn select(&mut self, condition: Term, accept: impl Into<Term>, reject: impl Into<Term>) -> Term {

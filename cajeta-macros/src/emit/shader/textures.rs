@@ -30,7 +30,7 @@ pub fn image_type(shape: Shape, format: &str, read: bool, written: bool) -> Type
         R8Unorm R8Snorm R8Uint R8Sint Rg8Unorm Rg8Snorm Rg8Uint Rg8Sint Rgba8Unorm Rgba8Snorm Rgba8Uint Rgba8Sint
         R16Unorm R16Snorm R16Uint R16Sint R16Float Rg16Unorm Rg16Snorm Rg16Uint Rg16Sint Rg16Float
         Rgba16Unorm Rgba16Snorm Rgba16Uint Rgba16Sint Rgba16Float R32Uint R32Sint R32Float Rg32Uint Rg32Sint Rg32Float
-        Rgba32Uint Rgba32Sint Rgba32Float Bgra8Unorm Rgb10a2Uint Rgb10a2Unorm Rg11b10Ufloat
+        Rgba32Uint Rgba32Sint Rgba32Float
     };
     let mut access = StorageAccess::empty();
     access.set(StorageAccess::LOAD, read);
@@ -40,11 +40,7 @@ pub fn image_type(shape: Shape, format: &str, read: bool, written: bool) -> Type
 
 /// The feature that an image of this format needs.
 pub fn feature(format: &str) -> Option<&'static str> {
-    match format {
-        "Bgra8Unorm" => Some("BGRA8UNORM_STORAGE"),
-        _ => (format.ends_with("16Unorm") || format.ends_with("16Snorm"))
-            .then_some("TEXTURE_FORMAT_16BIT_NORM"),
-    }
+    (format.ends_with("16Unorm") || format.ends_with("16Snorm")).then_some("TEXTURE_FORMAT_16BIT_NORM")
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -99,9 +95,9 @@ impl Builder<'_, '_> {
                 let level = has_levels.then(|| self.operand(level.unwrap_or(0u32.into())));
                 Expression::ImageLoad { image, coordinate, array_index, sample: None, level }
             }
-            TexelRead::Sample { sampler, part, ref at, ref how } => {
+            TexelRead::Sample { sampler, ref at, ref how } => {
                 let (image, shape) = self.texture(argument, Use::Sample);
-                let kind = BindingKind::Argument { index: sampler, part };
+                let kind = BindingKind::Argument { index: sampler, part: 0 };
                 let ty = TypeInner::Sampler { comparison: false };
                 let sampler = self.globals.bind(kind, Resource::Sampler, |globals| globals.ty(ty)).0;
                 let sampler = self.global(sampler);

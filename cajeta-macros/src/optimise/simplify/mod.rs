@@ -160,7 +160,7 @@ impl Simplifier<'_> {
                 return self.branch(self.operand(condition), accept, reject);
             }
             Stmt::Scope { label, ref body } => {
-                if !contains(body, &|stmt| matches!(stmt, Stmt::Break(target) if *target == label)) {
+                if !body.iter().any(|stmt| stmt.breaks(label)) {
                     return self.block(body);
                 }
                 let (body, _) = self.scoped(|this| this.block(body));
