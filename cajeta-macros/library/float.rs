@@ -113,17 +113,12 @@ impl<T: Float> T {
         if self.is_nan() { self } else { (1.0 as T).copysign(self) }
     }
 
-    /// Next to a constant a driver may turn its own into a clamp, which does not pass over NaN.
     pub fn min(self, other: T) -> T {
-        let (bound, tested) = if is_constant(other) { (other, self) } else { (self, other) };
-        let guarded = if (tested < bound) | bound.is_nan() { tested } else { bound };
-        if is_constant(bound) { guarded } else { raw_min(self, other) }
+        raw_min(self, other)
     }
 
     pub fn max(self, other: T) -> T {
-        let (bound, tested) = if is_constant(other) { (other, self) } else { (self, other) };
-        let guarded = if (tested > bound) | bound.is_nan() { tested } else { bound };
-        if is_constant(bound) { guarded } else { raw_max(self, other) }
+        raw_max(self, other)
     }
 
     pub fn clamp(self, min: T, max: T) -> T {

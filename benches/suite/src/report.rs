@@ -85,13 +85,22 @@ fn print_summary(kernels: &[Vec<&Row>], sizes: &[Size]) {
             lines.push(line(label, cells.into_iter().map(Option::unwrap_or_default)));
         }
     };
-    add("CUDA, all three classes", &|rows| mean(rows, ALL, Cuda));
+    add("CUDA, stencils, sampling and buffers", &|rows| mean(rows, ALL, Cuda));
     add("CUDA, stencils", &|rows| mean(rows, &[Stencil], Cuda));
     add("CUDA, sampling", &|rows| mean(rows, &[Sampling], Cuda));
     add("CUDA, buffers", &|rows| mean(rows, &[Buffers], Cuda));
     add("CUDA, the lowest", &|rows| lowest(rows, ALL, Cuda));
     add("CUDA, varied styles", &|rows| mean(rows, &[Varied], Cuda));
     add("CUDA, varied styles, the lowest", &|rows| lowest(rows, &[Varied], Cuda));
+    add("CUDA, the three classes and the varied styles", &|rows| {
+        mean(rows, &[Stencil, Sampling, Buffers, Varied], Cuda)
+    });
+    add("CUDA on textures or linear memory, whichever is faster", &|rows| {
+        let rows = rows.iter().filter(|row| ALL.contains(&row.class));
+        let least =
+            |row: &&Row| [Cuda, CudaLinear].into_iter().filter_map(|rival| row.gain(rival)).reduce(f64::min);
+        geometric_mean(rows.filter_map(least).collect())
+    });
     add("CUDA on linear memory, stencils", &|rows| mean(rows, ALL, CudaLinear));
     add("NPP", &|rows| mean(rows, ALL, Npp));
     add("CubeCL", &|rows| mean(rows, ALL, Cubecl));
@@ -117,8 +126,11 @@ fn gains(rows: &[&Row], classes: &[Class], rival: Column) -> Vec<(f64, &'static 
 }
 
 fn mean(rows: &[&Row], classes: &[Class], rival: Column) -> Option<String> {
-    let gains = gains(rows, classes, rival);
-    let log_sum = gains.iter().map(|(gain, _)| gain.ln()).reduce(|a, b| a + b)?;
+    geometric_mean(gains(rows, classes, rival).into_iter().map(|(gain, _)| gain).collect())
+}
+
+fn geometric_mean(gains: Vec<f64>) -> Option<String> {
+    let log_sum = gains.iter().map(|gain| gain.ln()).reduce(|a, b| a + b)?;
     Some(format!("{:.2}× (of {})", (log_sum / gains.len() as f64).exp(), gains.len()))
 }
 
