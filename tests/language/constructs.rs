@@ -356,7 +356,8 @@ fn inside_a_reference(option: Option<&u32>, pair: Option<&(Option<u32>, u32)>) -
 }
 
 #[device]
-const WIDE_ROWS: [(u32, u32, u32, u32, u32); 5] = [(1, 2, 3, 4, 5); 5];
+const WIDE_ROWS: [(u32, u32, u32, u32, u32); 5] =
+    [(0, 0, 0, 0, 0), (1, 1, 1, 1, 1), (1, 2, 3, 4, 5), (3, 3, 3, 3, 3), (4, 4, 4, 4, 4)];
 
 rows! {
     patterns_inside_an_absent_reference(a: u32 = 3) -> [[u32; 4]; 2] {

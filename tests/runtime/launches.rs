@@ -77,8 +77,9 @@ fn a_grid_has_many_spellings() {
         add::launch(&mut stream, [2, 2], 1, &mut values)?;
         add::launch(&mut stream, [1usize, 1, 5], 1, &mut values)?;
         add::launch(&mut stream, UVec2::new(3, 2), 1, &mut values)?;
+        add::launch(&mut stream, (7, 1), 1, &mut values)?;
         add::launch(&mut stream, [0, 9], 1, &mut values)?;
-        assert_eq!(values.download()?, [6, 5, 4, 3, 2, 1, 0]);
+        assert_eq!(values.download()?, [7, 6, 5, 4, 3, 2, 1]);
         Ok(())
     });
 }

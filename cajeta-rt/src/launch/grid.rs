@@ -4,8 +4,8 @@ use glam::{UVec2, UVec3};
 
 use crate::{Error, Result};
 
-/// How many threads a launch runs: `n`, `[w, h]` or `[w, h, d]`, as `u32`, `usize` or bare literals, or a
-/// `UVec2` or `UVec3`.
+/// How many threads a launch runs: `n`, `[w, h]` or `[w, h, d]`, as `u32`, `usize` or bare literals, or the
+/// same as a tuple, a `UVec2` or a `UVec3`.
 ///
 /// An empty grid does nothing. A negative size, or more than `u32::MAX` threads in all, is an error.
 #[diagnostic::on_unimplemented(
@@ -41,6 +41,18 @@ macro_rules! grids {
         impl Grid for [$size; 3] {
             fn axes(self) -> [i128; 3] {
                 self.map(|size| size as i128)
+            }
+        }
+
+        impl Grid for ($size, $size) {
+            fn axes(self) -> [i128; 3] {
+                [self.0, self.1].axes()
+            }
+        }
+
+        impl Grid for ($size, $size, $size) {
+            fn axes(self) -> [i128; 3] {
+                [self.0, self.1, self.2].axes()
             }
         }
     )*};
