@@ -192,9 +192,12 @@ fn a_gpu_does_what_a_release_build_does() {
         for number in (u32::MAX - 1..).take(4) {
             out[3] = number;
         }
+        for (hash, slot) in (0u32..).step_by(0xC000_0000).skip(2).zip(&mut out[4..]) {
+            *slot = hash >> 30;
+        }
     }
     on([gpu(), basic_gpu()], |device| {
-        assert_eq!(output(device, 4, |stream, out| wrap::launch(stream, 1, out))?, [254, 255, 0, 1]);
+        assert_eq!(output(device, 6, |stream, out| wrap::launch(stream, 1, out))?, [254, 255, 0, 1, 2, 1]);
         Ok(())
     });
 }

@@ -174,6 +174,14 @@ fn items_and_kernels_of_another_crate() {
 
 elsewhere::with_own_scale!(both_scales, crate::SCALE);
 
+macro_rules! from_a_second_macro {
+    () => {
+        elsewhere::with_own_scale!(scales_of_macros, $crate::SCALE);
+    };
+}
+from_a_second_macro!();
+
 rows! {
     a_macro_and_its_caller_have_their_own_crates(a: u32 = 1) -> [u32; 2] { [both_scales()[0] * a, both_scales()[1]] } == [2, 5];
+    two_macros_have_their_own_crates(a: u32 = 1) -> [u32; 2] { [scales_of_macros()[0] * a, scales_of_macros()[1]] } == [2, 5];
 }

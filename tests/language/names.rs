@@ -60,6 +60,16 @@ mod kit {
         }
     }
 
+    impl Level {
+        pub fn number(self) -> u32 {
+            self.0
+        }
+    }
+
+    pub fn of_a_known_type<T: Add<Level, Output = Level>>(value: T) -> u32 {
+        (value + Level(0)).number()
+    }
+
     pub struct Scaled(pub u32);
 
     impl Scaled {
@@ -69,10 +79,10 @@ mod kit {
     }
 
     pub fn by_traits<T: Add<Output = T> + Default>(value: T) -> [T; 2] {
-        [T::default(), value.add(T::default())]
+        [<T>::default(), value.add(T::default())]
     }
 }
-use kit::{Level, Scaled, by_traits};
+use kit::{Level, Scaled, by_traits, of_a_known_type};
 
 #[device]
 #[derive(Clone, Copy)]
@@ -95,7 +105,15 @@ fn passed_on<const N: u32>() -> [u32; 2] {
     [given::<{ N }>(), self::N]
 }
 
+#[device]
+fn hidden<const N: u32>() -> u32 {
+    const N: u32 = 2;
+    N
+}
+
 rows! {
+    a_result_of_a_known_type_has_its_methods(a: u32 = 0) -> u32 { of_a_known_type(Level(a)) } == 20;
+    a_constant_hides_a_const_parameter(a: u32 = 0) -> u32 { hidden::<3>() + a } == 2;
     a_type_parameter_has_only_the_methods_of_traits(a: u32 = 0) -> [u32; 4] {
         let [default, sum] = by_traits(Level(a));
         [Level::default().0, Level(a).add(Level(a)).0, default.0, sum.0]

@@ -1,14 +1,13 @@
 //! Paths, calls and methods.
 
-use super::lookup::in_trait;
 use super::operator::Obligation;
 use super::resolve::{Named, Position};
 use super::ty::LANE_NAMES;
 use super::{Checker, Instance, Kind, Meaning, Ty};
 use crate::diagnostic::with_help;
 use crate::link::FunctionRef;
+use crate::parse::Primitive;
 use crate::parse::ast::{Expr, ExprKind, NodeId, Path, Role, Root, Type};
-use crate::parse::{Primitive, is_method_of_std_trait};
 
 impl Checker<'_> {
     pub(super) fn named(&mut self, path: &Path) -> Named {
@@ -180,9 +179,14 @@ impl Checker<'_> {
             }
             _ => None,
         };
-        let is_parameter = self.is_of_a_parameter(receiver, &ty);
+        let is_parameter = self.is_of_a_parameter(receiver, &ty, name);
         let found = std::iter::once(&ty).chain(&wider).find_map(|ty| self.member(ty, name, is_parameter));
         match found.filter(|method| method.function.has_self) {
+            Some(method) if self.may_be_passed_over(&method, &written) => {
+                self.unchecked(rest);
+                let problem = format!("device code cannot tell which `{name}` of `{ty}` this is");
+                self.error(id, with_help(problem, format!("write `{ty}::{name}(..)`, or the operator")))
+            }
             Some(method) => self.apply(id, method, generics, 1, rest),
             None if name == "into_iter" && rest.is_empty() => {
                 let item = self.item_type(id, &written);
@@ -209,33 +213,6 @@ impl Checker<'_> {
                 self.no_such_method(id, receiver, &ty, name)
             }
         }
-    }
-
-    fn member(&mut self, ty: &Ty, name: &str, is_parameter: bool) -> Option<Instance> {
-        let user = &self.instance.function;
-        match is_parameter {
-            false => self.resolver.member(&user.unit, ty, name),
-            // A trait that is out of sight may have a method of any name.
-            true if user.has_unknown_bounds && !is_method_of_std_trait(name) => None,
-            true => self.resolver.member_of_parameter(&user.unit, ty, name),
-        }
-    }
-
-    fn has_own_from(&mut self, ty: &Ty) -> bool {
-        let mark = self.resolver.inference.mark();
-        let found = ty.item().and_then(|_| self.member(ty, "from", false));
-        self.resolver.inference.undo(mark);
-        found.is_some_and(|from| !in_trait(&from.function) && !from.function.unit.is_library())
-    }
-
-    /// Whether rustc knows the value, which is a `ty` in this instance, only as one of a type parameter.
-    fn is_of_a_parameter(&self, value: &Expr, ty: &Ty) -> bool {
-        let Instance { function, arguments } = self.instance;
-        let may_matter =
-            function.has_unknown_bounds || ty.item().is_some_and(|(item, _)| !item.unit.is_library());
-        may_matter
-            && arguments.iter().any(|argument| argument.peeled() == ty)
-            && *super::instance(&Instance::alone(function.clone())).ty(value.id).peeled() == Ty::Unknown
     }
 
     fn swizzle(&mut self, id: NodeId, ty: &Ty, name: &str) -> Option<Ty> {

@@ -13,6 +13,7 @@ mod lookup;
 mod operator;
 mod pattern;
 mod resolve;
+mod rivals;
 mod ty;
 mod unit;
 
@@ -228,8 +229,7 @@ impl<'a> Checker<'a> {
             let problem = format!("a type in this function has more than {MAX_PARTS} parts");
             typed.errors = vec![Diagnostic::new(typed.first, with_help(problem, "use arrays or structs"))];
         }
-        let may_be_large =
-            |ty: &Ty| ty.is(&Kind::Array) || ty.item().is_some_and(|(item, _)| !item.unit.is_library());
+        let may_be_large = |ty: &Ty| ty.is(&Kind::Array) || ty.is_users();
         let too_large = typed
             .types
             .iter()

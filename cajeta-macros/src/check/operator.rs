@@ -1,5 +1,7 @@
 //! Operators and conversions, whose meaning waits for the types of both sides.
 
+use std::iter::successors;
+
 use super::inference::Class;
 use super::{BOOL, Checker, Kind, Meaning, Ty};
 use crate::diagnostic::with_help;
@@ -48,7 +50,7 @@ impl Checker<'_> {
         }
         match self.first_overload(id, [(method, [&written; 2]), (method, [&ty; 2])], true) {
             Overload::Found(result) => result,
-            _ => self.missing_operator(id, &ty, &ty),
+            _ => self.missing_operator(id, &written, &written),
         }
     }
 
@@ -144,7 +146,7 @@ impl Checker<'_> {
                     Overload::Found(_) => true,
                     Overload::Ambiguous => false,
                     Overload::Missing => {
-                        let [a, b] = [a, b].map(|ty| self.resolver.inference.deep(&ty));
+                        let [a, b] = [source, target].map(|ty| self.resolver.inference.deep(ty));
                         self.error(node, format!("device code has no conversion from `{a}` to `{b}`"));
                         true
                     }
@@ -186,14 +188,16 @@ impl Checker<'_> {
     fn on_others(&mut self, node: NodeId, binary: &Binary, sides: [&Ty; 2], force: bool) -> Option<Ty> {
         let name = method_name(binary.operator);
         let (assigning, written) = (format!("{name}_assign"), [&binary.left, &binary.right]);
+        let [left, right] = written.map(|side| {
+            successors(Some(&self.resolver.inference.deep(side)), |ty| Some(ty.target()?.0)).count()
+        });
+        let are_alike = left == right;
         let forms = match binary.operator {
             _ if binary.assigns => {
                 vec![(&*assigning, written), (&assigning, sides), (&name, written), (&name, sides)]
             }
             // std compares references by their targets.
-            Operator::Eq | Operator::Ne
-                if written.iter().all(|side| self.resolver.inference.shallow(side).target().is_some()) =>
-            {
+            Operator::Eq | Operator::Ne if are_alike => {
                 vec![(&*name, sides)]
             }
             _ => vec![(&*name, written), (&name, sides)],
@@ -205,17 +209,18 @@ impl Checker<'_> {
         }
         let [left, right] = sides;
         if matches!(binary.operator, Operator::Eq | Operator::Ne)
+            && (are_alike || !left.is_users())
             && !left.is(&Kind::Slice)
             && !right.is(&Kind::Slice)
         {
             self.unify(node, right, left);
             return Some(BOOL);
         }
-        Some(self.missing_operator(node, left, right))
+        Some(self.missing_operator(node, &binary.left, &binary.right))
     }
 
-    /// The first form is the one that rustc calls. The library lets another stand in for it. A user's `impl` may not,
-    /// since the one that rustc calls could be out of sight and do something else.
+    /// The first form is the one that rustc calls. For built-in types another may stand in for it. A user's type
+    /// could have an `impl` of the first that is out of sight and does something else.
     fn first_overload<'f>(
         &mut self,
         node: NodeId,
@@ -223,9 +228,10 @@ impl Checker<'_> {
         force: bool,
     ) -> Overload {
         for (at, (name, [ty, argument])) in forms.into_iter().enumerate() {
-            let mut candidates =
-                self.resolver.trait_members(&self.instance.function.unit, ty, argument, name);
-            candidates.retain(|function| at == 0 || function.unit.is_library());
+            if at > 0 && [ty, argument].iter().any(|side| self.resolver.inference.deep(side).is_users()) {
+                break;
+            }
+            let candidates = self.resolver.trait_members(&self.instance.function.unit, ty, argument, name);
             if !candidates.is_empty() {
                 return self.overload(node, candidates, [ty, argument], force);
             }
@@ -257,7 +263,7 @@ impl Checker<'_> {
     fn missing_operator(&mut self, node: NodeId, left: &Ty, right: &Ty) -> Ty {
         let [left, right] = [left, right].map(|ty| self.resolver.inference.deep(ty));
         let problem = format!("device code has no such operator for `{left}` and `{right}`");
-        if [&left, &right].iter().all(|ty| ty.item().is_none_or(|(item, _)| item.unit.is_library())) {
+        if [&left, &right].iter().all(|ty| !ty.is_users()) {
             return if left == right { self.error(node, problem) } else { self.ill_typed(node, problem) };
         }
         self.error(

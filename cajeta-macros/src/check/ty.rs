@@ -77,6 +77,17 @@ impl Ty {
         }
     }
 
+    pub fn derives(&self, name: &str) -> bool {
+        let derives =
+            self.as_struct().map(|known| &known.derives).or(self.as_enum().map(|known| &known.derives));
+        derives.is_some_and(|derives| derives.iter().any(|derive| derive == name))
+    }
+
+    /// Whether it is, behind any references, a struct or enum of the user's.
+    pub fn is_users(&self) -> bool {
+        self.peeled().item().is_some_and(|(item, _)| !item.unit.is_library())
+    }
+
     pub fn peeled(&self) -> &Ty {
         self.target().map_or(self, |(target, _)| target.peeled())
     }

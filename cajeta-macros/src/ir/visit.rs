@@ -164,6 +164,17 @@ impl Stmt {
         Some((end.constant()?.as_integer() - start.constant()?.as_integer() + i128::from(inclusive)).max(0))
     }
 
+    /// Whether it is a `For` through all values of a word, which stands for a loop with no end of its own.
+    pub fn is_endless(&self) -> bool {
+        self.rounds().is_some_and(|rounds| rounds > u32::MAX.into())
+    }
+
+    /// The condition, if this branch holds the rounds of a loop after its counter has wrapped around.
+    pub fn wrap_test(&self) -> Option<Operand> {
+        let Stmt::If { condition, accept, reject } = self else { return None };
+        (reject.is_empty() && accept.last()?.is_endless()).then_some(*condition)
+    }
+
     /// A copy with each of its blocks replaced.
     pub fn map_blocks(&self, map: &mut impl FnMut(&Block) -> Block) -> Stmt {
         match *self {

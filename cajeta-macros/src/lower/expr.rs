@@ -272,9 +272,7 @@ impl Lowerer {
 
     /// A trait that was written by hand outside device code could do anything.
     pub(super) fn require_derive(&mut self, id: NodeId, ty: &Ty, name: &str) -> Flow<()> {
-        let derives = ty.as_struct().map(|known| &known.derives).or(ty.as_enum().map(|known| &known.derives));
-        let derived = derives.is_some_and(|derives| derives.iter().any(|derive| derive == name));
-        if derived || ty.item().is_none() || ty.builtin().is_some() {
+        if ty.derives(name) || ty.item().is_none() || ty.builtin().is_some() {
             return Ok(());
         }
         let help = format!(

@@ -10,6 +10,8 @@ use crate::parse::ast::{Expr, ExprKind, NodeId, Pattern};
 struct Sequence {
     any: Operand,
     last: Operand,
+    /// Whether there is no last item, and `last` is only as far as a counter goes.
+    is_endless: bool,
     items: Items,
 }
 
@@ -81,7 +83,7 @@ impl Lowerer {
         if let Some(bounds) = self.bounds(items)? {
             return count(self, bounds, None);
         }
-        let Sequence { any, last, items: items_at } = self.sequence(items)?;
+        let Sequence { any, last, items: items_at, .. } = self.sequence(items)?;
         let start = Constant::zero(self.scalar_type(last)).into();
         let bounds = Bounds { start, end: last, inclusive: true };
         self.branch(items.id, any, |this| count(this, bounds, Some(&items_at)), |_| Ok(Tree::UNIT))
@@ -112,7 +114,7 @@ impl Lowerer {
                 distance,
             );
             let last = self.with_number(Binary::Sub, distance, (!inclusive).into());
-            return Ok(Sequence { any, last, items: Items::From(start) });
+            return Ok(Sequence { any, last, is_endless: false, items: Items::From(start) });
         }
         let ty = self.ty(expr.id);
         match &expr.kind {
@@ -125,6 +127,7 @@ impl Lowerer {
                 Ok(Sequence {
                     any: true.into(),
                     last,
+                    is_endless: true,
                     items: Items::Endless(self.scalar(expr.id, &start)?, integer),
                 })
             }
@@ -150,7 +153,7 @@ impl Lowerer {
     fn elements(&mut self, of: Tree, by_reference: bool) -> Sequence {
         let len = self.len(&of);
         let (any, last) = (self.binary(Binary::Ne, len, 0u32), self.binary(Binary::Sub, len, 1u32));
-        Sequence { any, last, items: Items::Elements { of, by_reference } }
+        Sequence { any, last, is_endless: false, items: Items::Elements { of, by_reference } }
     }
 
     fn slices(&mut self, id: NodeId, of: Tree, size: Operand, overlap: bool) -> Flow<Sequence> {
@@ -163,6 +166,7 @@ impl Lowerer {
         Ok(Sequence {
             any,
             last: self.binary(Binary::Div, spare, step),
+            is_endless: false,
             items: Items::Slices { of, step, size },
         })
     }
@@ -181,7 +185,7 @@ impl Lowerer {
             let (of, size) = (self.place(whole)?.peeled(), self.operand(size)?);
             return self.slices(id, of, size, name == "windows");
         }
-        let Sequence { mut any, mut last, items } = self.sequence(&arguments[0])?;
+        let Sequence { mut any, mut last, mut is_endless, items } = self.sequence(&arguments[0])?;
         let (inner, width) = (Box::new(items), self.scalar_type(last));
         let number = |number| Operand::from(Constant::integer(width, number));
         let amount = match (name, arguments) {
@@ -194,13 +198,22 @@ impl Lowerer {
         let items = match (name, arguments) {
             ("rev", _) => Items::Reversed { inner, last },
             ("enumerate", _) => Items::Pairs(Box::new(Items::From(0u32.into())), inner),
-            ("copied" | "cloned", _) => Items::Copied(inner),
+            ("copied", _) => Items::Copied(inner),
+            ("cloned", _) => {
+                if let Some((_, [item])) = self.ty(id).builtin() {
+                    self.require_derive(id, item, "Clone")?;
+                }
+                Items::Copied(inner)
+            }
             ("step_by", _) => {
                 let moves = self.binary(Binary::Ne, amount, number(0));
                 self.check(id, moves, "assertion failed: step != 0", &[])?;
-                last = self.binary(Binary::Div, last, amount);
+                if !is_endless {
+                    last = self.binary(Binary::Div, last, amount);
+                }
                 Items::Strided { inner, step: amount, skipped: number(0) }
             }
+            ("skip", _) if is_endless => Items::Strided { inner, step: number(1), skipped: amount },
             ("skip", _) => {
                 let some_remain = self.binary(Binary::Le, amount, last);
                 also(self, some_remain);
@@ -211,12 +224,13 @@ impl Lowerer {
                 let (takes_some, limit) =
                     (self.binary(Binary::Ne, amount, number(0)), self.binary(Binary::Sub, amount, number(1)));
                 also(self, takes_some);
-                last = self.binary(Binary::Min, last, limit);
+                (last, is_endless) = (self.binary(Binary::Min, last, limit), false);
                 *inner
             }
             ("zip", [_, other]) => {
                 let other = self.sequence(other)?;
                 also(self, other.any);
+                is_endless &= other.is_endless;
                 let wider = if self.scalar_type(other.last) == Scalar::U64 { Scalar::U64 } else { width };
                 let (own, others) = (self.convert(wider, last), self.convert(wider, other.last));
                 last = self.binary(Binary::Min, own, others);
@@ -224,7 +238,7 @@ impl Lowerer {
             }
             _ => *inner,
         };
-        Ok(Sequence { any, last, items })
+        Ok(Sequence { any, last, is_endless, items })
     }
 
     fn item(&mut self, id: NodeId, items: &Items, position: Operand) -> Flow {

@@ -26,6 +26,7 @@ pub fn specialise(
 ) -> Outcome {
     symbols.study(entry, program);
     let (mut divisors, mut kept, mut in_texture) = (Vec::new(), Set::default(), Map::default());
+    let mut wrap_tests = Set::default();
     walk(&entry.body, &mut |stmt| match *stmt {
         Stmt::Let(_, Op::Binary(Binary::Rem, _, divisor)) => divisors.extend(symbols.polynomial(divisor)),
         // A clamp to a texture costs next to nothing, and lets the groups at its edge run fast too.
@@ -39,7 +40,7 @@ pub fn specialise(
                 }
             }
         }
-        _ => {}
+        _ => wrap_tests.extend(stmt.wrap_test()),
     });
     guard.guess(symbols, &divisors, program);
 
@@ -52,6 +53,7 @@ pub fn specialise(
         code: Code::new(entry),
         wraps,
         kept,
+        wrap_tests,
         in_texture,
         decided,
         outcome,
@@ -69,6 +71,7 @@ struct Interior<'a> {
     code: Code<'a>,
     wraps: bool,
     kept: Set<Operand>,
+    wrap_tests: Set<Operand>,
     /// Coordinates that are clamped, each with the word that holds its texture's size.
     in_texture: Map<Operand, (u32, u64)>,
     decided: Map<Operand, bool>,
@@ -163,7 +166,11 @@ impl Interior<'_> {
             _ if self.kept.contains(&Operand::Value(value)) => return None,
             Op::Binary(Binary::Lt, a, size) if self.is_in_texture(a, size) => true.into(),
             Op::Unary(Unary::Abs, a) if self.moves(a, 0i32.into()) && self.order(0i32.into(), 0, a) => a,
-            Op::Binary(Binary::Eq, a, Operand::Constant(b)) if self.stays_short_of(a, b) => false.into(),
+            Op::Binary(Binary::Eq, a, Operand::Constant(b))
+                if self.wrap_tests.contains(&Operand::Value(value)) && self.stays_short_of(a, b) =>
+            {
+                false.into()
+            }
             Op::Binary(Binary::Rem, a, size) => return self.unwrap(a, size),
             Op::Binary(op, a, b) if self.moves(a, b) => self.compare(op, a, b)?,
             _ => return None,

@@ -30,7 +30,13 @@ impl Parser<'_> {
                 self.unsupported(span, "`<T as Trait>::` paths", "name the type or call the method directly");
                 return invalid;
             }
-            Some(qself) => (Root::Type(Box::new(self.ty(&qself.ty))), Vec::new(), &segments[..]),
+            Some(qself) => match self.ty(&qself.ty) {
+                Type {
+                    kind: TypeKind::Path(Path { root: root @ Root::Generic(_), member: None, .. }),
+                    ..
+                } => (root, Vec::new(), &segments[..]),
+                ty => (Root::Type(Box::new(ty)), Vec::new(), &segments[..]),
+            },
             None => {
                 let names: Vec<_> = segments.iter().map(|segment| name_of(&segment.ident)).collect();
                 let is_item = |at: &usize| {
@@ -74,7 +80,11 @@ impl Parser<'_> {
         if let Some(name) = own_name {
             // `self::` looks past all that a function declares.
             let is_bare = names.len() == 1;
-            if let Some(index) = self.generics.iter().position(|generic| is_bare && generic.name == *name) {
+            let is_hidden = matches!(self.lookup(name), Some(&Name::Item(item)) if item >= self.own_items);
+            if is_bare
+                && !is_hidden
+                && let Some(index) = self.generics.iter().position(|generic| generic.name == *name)
+            {
                 return Root::Generic(index);
             }
             if let Some((_, owner)) = self.owner.filter(|_| name == "Self") {
@@ -96,11 +106,15 @@ impl Parser<'_> {
         {
             return Root::Invalid;
         }
-        let start = |path: &syn::Path| (path.leading_colon.is_some(), path.segments[0].ident.to_string());
-        let mut known = self.unit.references.iter().zip(&self.source.references);
-        if let Some(known) =
-            known.position(|(known, written)| known.segments == names && start(written) == start(path))
-        {
+        // Each macro has a `$crate` of its own.
+        let is_from_macro = |path: &syn::Path| names[0] == "crate" && path.segments[0].ident != "crate";
+        let is_same = |(known, written): (&Reference, &syn::Path)| {
+            known.segments == names
+                && written.leading_colon.is_some() == path.leading_colon.is_some()
+                && !is_from_macro(written)
+                && !is_from_macro(path)
+        };
+        if let Some(known) = self.unit.references.iter().zip(&self.source.references).position(is_same) {
             return Root::Reference(known);
         }
         let segments =

@@ -1,4 +1,5 @@
-use std::ops::AddAssign;
+#[allow(unused_imports)]
+use std::ops::{Add, AddAssign};
 
 use cajeta::prelude::*;
 
@@ -8,6 +9,10 @@ mod levels {
     pub struct Level(pub u32);
 
     impl Level {
+        pub fn max(&self, _: Self) -> Self {
+            Self(0)
+        }
+
         pub fn min(self, _: Self) -> Self {
             Self(0)
         }
@@ -34,6 +39,18 @@ impl From<u32> for Level {
     }
 }
 
+impl PartialEq<&Level> for Level {
+    fn eq(&self, _: &&Self) -> bool {
+        false
+    }
+}
+
+impl From<&Level> for Level {
+    fn from(_: &Self) -> Self {
+        Self(0)
+    }
+}
+
 trait Halved {
     fn abs(self) -> Self;
 }
@@ -54,6 +71,15 @@ fn outside_impls(out: &mut [u32]) {
     let mut level = Level::from(out[0]);
     level += Level(1);
     out[0] = level.0;
+}
+
+#[kernel]
+fn by_reference(out: &mut [u32]) {
+    let level = Level(out[0]);
+    out[0] = (level == &level) as u32;
+    out[1] = Level::from(&level).0;
+    out[2] = (&level).add(level).0;
+    out[3] = level.max(level).0;
 }
 
 #[kernel]

@@ -224,7 +224,7 @@ impl Splitter<'_> {
                 matches!(self.program.space(access.memory), Space::Words { .. })
                     && access.index.constant().is_some()
             };
-            if matches!(stmt, Stmt::ReadTexel { .. })
+            if matches!(stmt, Stmt::ReadTexel { .. } | Stmt::Call { .. })
                 || stmt.access().is_some_and(|access| !is_parameter(access))
             {
                 self.unchecked.extend(stmt.results());

@@ -60,11 +60,9 @@ impl Work {
 }
 
 fn likely_rounds(stmt: &Stmt) -> f32 {
-    let is_endless = |stmt: &Stmt| stmt.rounds().is_some_and(|rounds| rounds > u32::MAX.into());
     match stmt {
-        // The rounds after a counter has wrapped around.
-        Stmt::If { accept, reject, .. } if reject.is_empty() && accept.last().is_some_and(is_endless) => 0.0,
-        _ if is_endless(stmt) => OPEN_ROUNDS,
+        _ if stmt.wrap_test().is_some() => 0.0,
+        _ if stmt.is_endless() => OPEN_ROUNDS,
         Stmt::For { .. } | Stmt::Loop { .. } => stmt.rounds().map_or(OPEN_ROUNDS, |rounds| rounds as f32),
         _ => 1.0,
     }
