@@ -35,7 +35,11 @@ struct Expander {
 pub fn expand(items: &[String]) -> Result<Answer, String> {
     let mut expander = Expander::default();
     for item in items {
-        expander.attribute(item.parse().expect("mutations keep brackets balanced"));
+        match item.parse() {
+            Ok(tokens) => expander.attribute(tokens),
+            // Such as `0x1.0`, which rustc refuses before any macro sees it.
+            Err(error) => return Ok(Answer::Diagnostic(format!("{error}"))),
+        };
     }
     while !expander.calls.is_empty() {
         let ready = expander.calls.iter().position(|(name, _)| expander.relay(name).is_some());

@@ -87,3 +87,10 @@ fn an_element_of_gibibytes_is_refused() {
     let answer = Worker::new().expand(items.map(String::from).into());
     assert!(matches!(&answer, Ok(Answer::Diagnostic(message)) if message.contains("512 MiB")), "{answer:?}");
 }
+
+#[test]
+fn a_heap_of_attributes_is_refused() {
+    for attribute in ["#[kernel] ", "#[device] "] {
+        assert_refused(&(attribute.repeat(3000) + "fn k() {}"), "takes one");
+    }
+}

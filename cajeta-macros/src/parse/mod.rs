@@ -83,9 +83,22 @@ fn address<T: 'static>(syntax: &T) -> (usize, TypeId) {
 
 pub fn single_item(tokens: proc_macro2::TokenStream) -> syn::Result<syn::Item> {
     limit_nesting(&tokens)?;
+    syn::parse::Parser::parse2(refuse_second_attribute, tokens.clone())?;
     let mut item = syn::parse2(tokens)?;
     syn::visit_mut::VisitMut::visit_item_mut(&mut grouping::Parenthesise, &mut item);
     Ok(item)
+}
+
+/// Each further attribute would expand the whole item again.
+fn refuse_second_attribute(item: syn::parse::ParseStream) -> syn::Result<proc_macro2::TokenStream> {
+    let is_ours =
+        |attribute: &syn::Attribute| matches!(last_name(attribute.path()).as_str(), "kernel" | "device");
+    match item.call(syn::Attribute::parse_outer)?.into_iter().find(is_ours) {
+        Some(second) => {
+            Err(syn::Error::new_spanned(second, "an item takes one `#[kernel]` or `#[device]`: remove this"))
+        }
+        None => item.parse(),
+    }
 }
 
 /// `items` must stay where they are for as long as [`Source::node_of`] is used.
