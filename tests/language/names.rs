@@ -10,12 +10,10 @@ mod kit {
     pub struct Level(pub u32);
 
     impl Level {
-        #[expect(clippy::should_implement_trait)]
         pub fn default() -> Self {
             Self(1)
         }
 
-        #[expect(clippy::should_implement_trait)]
         pub fn add(self, _: Self) -> Self {
             Self(2)
         }
