@@ -82,7 +82,9 @@ impl Signature<'_> {
         let (view, argument) = match passing {
             Passing::Value => {
                 let (declaration, binding) = (quote!(#name: #written), quote!(#launch.value(&#name);));
-                return Parameter { declaration, binding, argument: quote!(#name), ..Parameter::default() };
+                // With a copy of its own, which no store can reach, a worker computes what depends on it only once.
+                let (view, argument) = (quote!(let #seen = #name;), quote!(#seen));
+                return Parameter { declaration, binding, view, argument, assertion: None };
             }
             Passing::Slice => (quote!(#worker.slice(#index)), quote!(#seen)),
             Passing::Atomics => (quote!(#worker.atomics(#index)), quote!(#seen)),

@@ -182,7 +182,8 @@ impl Sampling<'_> {
         for axis in 0..N {
             let (x, size) = (at[axis] - 0.5, level.size[axis]);
             (taps[axis], weights[axis]) = if (0.0..level.float_size[axis] - 1.0).contains(&x) {
-                let first = x as i32;
+                // SAFETY: it lies between 0 and the side of a texture, so the slower saturating cast is needless.
+                let first: i32 = unsafe { x.to_int_unchecked() };
                 ([first as u32, first as u32 + 1], x - first as f32)
             } else {
                 let ([first, second], weight) = taps_at_edge(self.sampler.address[axis], x, size);
