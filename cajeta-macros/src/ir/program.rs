@@ -61,6 +61,11 @@ impl Program {
         matches!(self.space(memory), Space::Private { .. })
     }
 
+    /// Whether it is to a fixed word of the kernel's parameters, which is always there to read.
+    pub fn is_fixed_parameter(&self, access: &Access) -> bool {
+        matches!(self.space(access.memory), Space::Words { .. }) && access.index.constant().is_some()
+    }
+
     pub fn is_image(&self, argument: u32) -> bool {
         matches!(self.arguments[argument as usize].kind, ArgumentKind::Image { .. })
     }

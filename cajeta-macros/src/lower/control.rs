@@ -3,7 +3,7 @@
 use super::memory::Storage;
 use super::pattern::{MAX_WAYS, ways};
 use super::{Flow, Frame, Lowerer, Stop, Tree};
-use crate::ir::{Binary, Label, Op, Operand, Scalar, Space, Stmt, Unary, VariableId};
+use crate::ir::{Binary, Label, Op, Operand, Scalar, Stmt, Unary, VariableId};
 use crate::parse::ast::{Arm, Declaration, Expr, ExprKind, LocalId, NodeId, Statement};
 
 /// Branches with at most this many cheap statements are both computed, and one is selected.
@@ -64,10 +64,7 @@ impl Lowerer {
 
     fn is_cheap(&self, block: &[Stmt]) -> bool {
         let cheap = |stmt: &Stmt| match stmt {
-            Stmt::Let(_, Op::Load(access)) => {
-                matches!(self.program.space(access.memory), Space::Words { .. })
-                    && access.index.constant().is_some()
-            }
+            Stmt::Let(_, Op::Load(access)) => self.program.is_fixed_parameter(access),
             Stmt::Let(_, Op::Binary(op, _, right)) => match op {
                 Binary::Div | Binary::Rem => right.constant().is_some(),
                 op => !matches!(op, Binary::Pow | Binary::Atan2),

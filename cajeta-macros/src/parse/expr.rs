@@ -61,7 +61,7 @@ fn first_token(mut expr: &syn::Expr) -> Span {
     }
 }
 
-fn unwrapped(mut expr: &syn::Expr) -> &syn::Expr {
+pub(super) fn unwrapped(mut expr: &syn::Expr) -> &syn::Expr {
     while let syn::Expr::Paren(syn::ExprParen { expr: inner, .. })
     | syn::Expr::Group(syn::ExprGroup { expr: inner, .. }) = expr
     {

@@ -164,6 +164,7 @@ impl Parser<'_> {
 
     /// A constant expression in a type.
     pub(super) fn number(&mut self, value: &syn::Expr) -> Type {
+        let value = super::expr::unwrapped(value);
         let kind = match value {
             syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(literal), .. }) => {
                 literal.base10_parse().map_or(TypeKind::Invalid, TypeKind::Number)
@@ -176,9 +177,6 @@ impl Parser<'_> {
                     && block.label.is_none() =>
             {
                 return self.number(inner);
-            }
-            syn::Expr::Group(syn::ExprGroup { expr, .. }) | syn::Expr::Paren(syn::ExprParen { expr, .. }) => {
-                return self.number(expr);
             }
             _ => TypeKind::Computed(self.anonymous_constant(value)),
         };

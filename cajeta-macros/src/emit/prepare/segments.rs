@@ -220,12 +220,8 @@ impl Splitter<'_> {
         let mut copy = self.skeleton.block(&self.uniform_part(run), code.function);
         end_on_fault(&mut copy, code.function, self.callees, &[Stmt::Return(Vec::new())]);
         walk(&copy, &mut |stmt| {
-            let is_parameter = |access: &Access| {
-                matches!(self.program.space(access.memory), Space::Words { .. })
-                    && access.index.constant().is_some()
-            };
             if matches!(stmt, Stmt::ReadTexel { .. } | Stmt::Call { .. })
-                || stmt.access().is_some_and(|access| !is_parameter(access))
+                || stmt.access().is_some_and(|access| !self.program.is_fixed_parameter(access))
             {
                 self.unchecked.extend(stmt.results());
             }
