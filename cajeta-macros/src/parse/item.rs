@@ -93,6 +93,10 @@ impl<'a> Parser<'a> {
         self.unit.impls.push(Impl { generics: shared_generics, self_ty, trait_name, trait_argument });
         for member in &block.items {
             match member {
+                // std does not say which of the two it calls on the parts of an array or a tuple.
+                syn::ImplItem::Fn(f) if trait_path.is_some() && f.sig.ident == "ne" => {
+                    self.unsupported(f.sig.ident.span(), "a `ne` of your own", "remove it: `!=` negates `eq`")
+                }
                 syn::ImplItem::Fn(f) => {
                     self.function(&f.attrs, is_public(&f.vis) || trait_path.is_some(), &f.sig, &f.block);
                 }

@@ -106,4 +106,19 @@ impl Drop for Guard<'_> {
     }
 }
 
+#[device]
+mod angles {
+    pub struct Degrees(pub u32);
+
+    impl PartialEq for Degrees {
+        fn eq(&self, other: &Self) -> bool {
+            self.0 % 360 == other.0 % 360
+        }
+
+        fn ne(&self, other: &Self) -> bool {
+            self.0 != other.0
+        }
+    }
+}
+
 fn main() {}
