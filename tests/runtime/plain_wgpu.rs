@@ -12,6 +12,12 @@ fn scale(factor: u32, source: &[u32], out: &mut [u32]) {
     out[thread_index()] = factor * source[thread_index()];
 }
 
+#[kernel]
+fn sample_row(src: &Texture2D, sampler: &Sampler, out: &mut [u32]) {
+    let i = thread_index();
+    out[i] = (src.sample(sampler, i as f32 + 0.6, 0.5).x * 255.0).round() as u32;
+}
+
 fn buffer(device: &wgpu::Device, words: &[u32]) -> wgpu::Buffer {
     let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_SRC;
     device.create_buffer_init(&BufferInitDescriptor {
@@ -30,29 +36,37 @@ pub fn read(device: &wgpu::Device, buffer: &wgpu::Buffer) -> Vec<u32> {
     receiver.recv().unwrap()
 }
 
-/// Dispatches `threads` threads of `scale` with a factor of 3, and gives its output and its fault record.
-fn run_scale(device: &wgpu::Device, threads: u32) -> (Vec<u32>, Vec<u32>) {
-    const LAYOUT: Layout = scale::LAYOUT;
-    let arguments: [&[u32]; 3] = [&[3], &[1, 3], &[0, 4]];
-    let parameters = LAYOUT.parameters.iter().map(|word| match *word {
+/// A kernel's argument: its words, and what to bind for it.
+type Argument<'a> = (&'a [u32], Option<wgpu::BindingResource<'a>>);
+
+/// Dispatches a line of `threads` threads, and gives the fault record.
+fn dispatch(
+    device: &wgpu::Device,
+    (wgsl, kernel): (&str, Layout),
+    threads: u32,
+    arguments: &[Argument],
+) -> Vec<u32> {
+    let value_of = |word: &Word| match *word {
         Word::GridSize(axis) => [threads, 1, 1][usize::from(axis)],
-        Word::Argument { index, word } => arguments[usize::from(index)][usize::from(word)],
+        Word::Argument { index, word } => arguments[usize::from(index)].0[usize::from(word)],
         Word::Zero | Word::FirstGroup(_) | Word::Kernel | Word::Hardware => 0,
-    });
-    let parameters = buffer(device, &parameters.collect::<Vec<_>>());
-    let (source, out, faults) =
-        (buffer(device, &[9, 1, 2, 3]), buffer(device, &[0; 4]), buffer(device, &[0; 32]));
+    };
+    let parameters = buffer(device, &kernel.parameters.iter().map(value_of).collect::<Vec<_>>());
+    let faults = buffer(device, &[0; 32]);
+    let ids: Vec<_> = (0..kernel.constants.len()).map(|id| id.to_string()).collect();
+    let constants: Vec<_> =
+        ids.iter().zip(kernel.constants).map(|(id, word)| (id.as_str(), value_of(word).into())).collect();
 
     let (mut layout_entries, mut entries) = (Vec::new(), Vec::new());
-    for (binding, entry) in (0..).zip(LAYOUT.bindings) {
-        let bound = match entry.kind {
-            BindingKind::Parameters => &parameters,
-            BindingKind::Fault => &faults,
-            BindingKind::Argument { index, .. } => [&source, &out][usize::from(index) - 1],
+    for (binding, entry) in (0..).zip(kernel.bindings) {
+        let resource = match entry.kind {
+            BindingKind::Parameters => parameters.as_entire_binding(),
+            BindingKind::Fault => faults.as_entire_binding(),
+            BindingKind::Argument { index, .. } => arguments[usize::from(index)].1.clone().unwrap(),
         };
         let visibility = wgpu::ShaderStages::COMPUTE;
         layout_entries.push(wgpu::BindGroupLayoutEntry { binding, visibility, ty: entry.ty, count: None });
-        entries.push(wgpu::BindGroupEntry { binding, resource: bound.as_entire_binding() });
+        entries.push(wgpu::BindGroupEntry { binding, resource });
     }
     let layout = device
         .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &layout_entries });
@@ -63,14 +77,13 @@ fn run_scale(device: &wgpu::Device, threads: u32) -> (Vec<u32>, Vec<u32>) {
     });
     let layouts =
         wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
-    let shader =
-        wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(scale::WGSL.into()) };
+    let shader = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(wgsl.into()) };
     let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: None,
         layout: Some(&device.create_pipeline_layout(&layouts)),
         module: &device.create_shader_module(shader),
-        entry_point: Some(LAYOUT.entry_point),
-        compilation_options: Default::default(),
+        entry_point: Some(kernel.entry_point),
+        compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
         cache: None,
     });
 
@@ -78,10 +91,19 @@ fn run_scale(device: &wgpu::Device, threads: u32) -> (Vec<u32>, Vec<u32>) {
     let mut pass = encoder.begin_compute_pass(&Default::default());
     pass.set_pipeline(&pipeline);
     pass.set_bind_group(0, &bind_group, &[]);
-    pass.dispatch_workgroups(threads.div_ceil(LAYOUT.workgroup_size[0]), 1, 1);
+    pass.dispatch_workgroups(threads.div_ceil(kernel.workgroup_size[0]), 1, 1);
     drop(pass);
     device.queue().submit([encoder.finish()]);
-    (read(device, &out), read(device, &faults))
+    read(device, &faults)
+}
+
+/// Runs `scale` with a factor of 3, and gives its output and its fault record.
+fn run_scale(device: &wgpu::Device, threads: u32) -> (Vec<u32>, Vec<u32>) {
+    let (source, out) = (buffer(device, &[9, 1, 2, 3]), buffer(device, &[0; 4]));
+    let arguments: [Argument; 3] =
+        [(&[3], None), (&[1, 3], Some(source.as_entire_binding())), (&[0, 4], Some(out.as_entire_binding()))];
+    let record = dispatch(device, (scale::WGSL, scale::LAYOUT), threads, &arguments);
+    (read(device, &out), record)
 }
 
 #[test]
@@ -97,4 +119,38 @@ fn a_kernel_runs_from_its_wgsl_and_layout() {
     let site = scale::LAYOUT.fault_sites[record[2] as usize];
     assert_eq!((site.message)(&record[6..]), "index out of bounds: the len is 3 but the index is 3");
     assert_eq!(site.file, file!());
+}
+
+#[test]
+fn a_samplers_words_carry_what_wgpu_lacks() {
+    let Some(adapter) = adapter() else { return };
+    let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: 4, ..Default::default() },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::R8Unorm,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    };
+    let texture = device.create_texture_with_data(&queue, &descriptor, Default::default(), &[10, 20, 30, 40]);
+    let (view, sampler) =
+        (texture.create_view(&Default::default()), device.create_sampler(&Default::default()));
+
+    for (normalized_coords, expected) in [(false, [10, 20, 30, 40]), (true, [30, 40, 40, 40])] {
+        let out = buffer(&device, &[0; 4]);
+        let arguments: [Argument; 3] = [
+            (&[4, 1, 1, 1, 1], Some(wgpu::BindingResource::TextureView(&view))),
+            (
+                &SamplerDesc { normalized_coords, ..Default::default() }.words(),
+                Some(wgpu::BindingResource::Sampler(&sampler)),
+            ),
+            (&[0, 4], Some(out.as_entire_binding())),
+        ];
+        assert_eq!(dispatch(&device, (sample_row::WGSL, sample_row::LAYOUT), 4, &arguments), [0; 32]);
+        assert_eq!(read(&device, &out), expected);
+    }
 }
