@@ -73,14 +73,10 @@ impl Resource {
         }
     }
 
-    /// The slots that a download must look at.
-    pub fn suspects(&self) -> Vec<Arc<FaultSlot>> {
-        self.writers.lock().iter().filter_map(Writer::unchecked_slot).collect()
-    }
-
-    /// Gives the fault that a download must report in place of the contents, if there is one.
-    pub async fn check_faults(&self, wait: Wait) -> Result<()> {
-        fault::Check::begin(&self.device, self.suspects())?.finish(wait).await
+    /// Starts to look for a fault that a download must report in place of the contents. The future gives it.
+    pub fn check_faults(&self, wait: Wait) -> Result<impl Future<Output = Result<()>>> {
+        let suspects = self.writers.lock().iter().filter_map(Writer::unchecked_slot).collect();
+        Ok(fault::Check::begin(&self.device, suspects)?.finish(wait))
     }
 }
 

@@ -221,10 +221,10 @@ impl<'a> Span<'a> {
     }
 
     pub async fn download(self, out: &mut [MaybeUninit<u8>], wait: Wait) -> Result<()> {
-        let resource = &self.storage.resource;
+        let faults = self.storage.resource.check_faults(wait)?;
         match self.place() {
-            Place::Gpu(gpu, from) => gpu.download_buffer(resource, from, out, wait).await,
-            Place::Cpu(memory, from) => resource.check_faults(wait).await.map(|()| memory.read(from, out)),
+            Place::Gpu(gpu, from) => gpu.download_buffer(faults, from, out, wait).await,
+            Place::Cpu(memory, from) => faults.await.map(|()| memory.read(from, out)),
         }
     }
 

@@ -9,8 +9,6 @@ use std::ops::Range;
 use wgpu::WriteOnly;
 
 use super::{BufferRange, Gpu, Wait};
-use crate::fault::Check;
-use crate::resource::Resource;
 use crate::{Result, cores};
 
 const CHUNK_BYTES: Range<usize> = 2 << 20..16 << 20;
@@ -67,10 +65,11 @@ impl Gpu {
         })
     }
 
-    /// `drain` gets the staged bytes of some pieces, and their part of `out`. A fault leaves `out` as it was.
+    /// `drain` gets the staged bytes of some pieces, and their part of `out`. An error from `faults`
+    /// leaves `out` as it was.
     async fn download<T: Send>(
         &self,
-        resource: &Resource,
+        faults: impl Future<Output = Result<()>>,
         pieces: Pieces,
         mut out: &mut [T],
         wait: Wait,
@@ -78,14 +77,13 @@ impl Gpu {
         drain: impl Fn(&[u8], &mut [T]) + Sync,
     ) -> Result<()> {
         self.check_alive()?;
-        let faults = Check::begin(resource.device(), resource.suspects())?;
         let mut requests = pieces.chunks().map(|chunk| {
             let copy = |encoder: &mut _, staging: &_| copy(encoder, staging, chunk.clone());
             let readback = self.read_back(pieces.staged_bytes(&chunk), copy)?;
             self.flush().map(|()| (readback, chunk.len()))
         });
         let mut requested = requests.by_ref().take(CHUNKS_AHEAD).collect::<Result<VecDeque<_>>>()?;
-        faults.finish(wait).await?;
+        faults.await?;
 
         let piece_len = out.len().checked_div(pieces.count).unwrap_or(0);
         while let Some((readback, count)) = requested.pop_front() {
@@ -123,7 +121,7 @@ impl Gpu {
 
     pub async fn download_buffer(
         &self,
-        resource: &Resource,
+        faults: impl Future<Output = Result<()>>,
         from: BufferRange<'_>,
         out: &mut [MaybeUninit<u8>],
         wait: Wait,
@@ -135,7 +133,7 @@ impl Gpu {
             encoder.copy_buffer_to_buffer(from.buffer, offset, staging, 0, pieces.staged_bytes(&chunk));
         };
         let drain = |staged: &[u8], out: &mut [MaybeUninit<u8>]| _ = out.write_copy_of_slice(staged);
-        self.download(resource, pieces, out, wait, copy, drain).await
+        self.download(faults, pieces, out, wait, copy, drain).await
     }
 
     /// Writes a box of texels. `fill` gets a row's number (counted through all slices) and its bytes.
@@ -159,7 +157,7 @@ impl Gpu {
     /// Reads a box of texels. `drain` gets each row's bytes, and its equal part of `out`.
     pub async fn download_texture<T: Send>(
         &self,
-        resource: &Resource,
+        faults: impl Future<Output = Result<()>>,
         from: wgpu::TexelCopyTextureInfo<'_>,
         size: wgpu::Extent3d,
         out: &mut [T],
@@ -176,7 +174,7 @@ impl Gpu {
             let out = out.chunks_mut(out.len() / staged.len());
             staged.zip(out).for_each(|(row, out)| drain(&row[..rows.bytes], out));
         };
-        self.download(resource, rows.pieces, out, wait, copy, drain).await
+        self.download(faults, rows.pieces, out, wait, copy, drain).await
     }
 }
 

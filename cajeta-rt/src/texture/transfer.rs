@@ -87,10 +87,11 @@ impl Storage {
         match &self.backing {
             Backing::Gpu { texture, .. } => {
                 let (gpu, source) = self.copy_end(texture, region, TextureUsages::COPY_SRC)?;
-                gpu.download_texture(&self.resource, source, extent(region.size), out, wait, convert).await
+                let faults = self.resource.check_faults(wait)?;
+                gpu.download_texture(faults, source, extent(region.size), out, wait, convert).await
             }
             Backing::Cpu(memory) => {
-                self.resource.check_faults(wait).await?;
+                self.resource.check_faults(wait)?.await?;
                 let (reader, (start, row_bytes)) = (Reader::new(memory), self.rows_of(region.level));
                 let row_len = out.len() / texel_count([1, region.size[1], region.size[2]]);
                 let rows = SHARE.div_ceil(row_len);
