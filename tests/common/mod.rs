@@ -154,3 +154,22 @@ pub fn assert_refused<T>(result: Result<T>, parts: &[&str]) {
 pub fn expect_error<T>(result: Result<T>) -> Error {
     result.err().expect("the call should have failed")
 }
+
+/// A wgpu texture of one row and one level.
+pub fn row_descriptor(
+    width: u32,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height: 1, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    }
+}

@@ -5,7 +5,7 @@ use cajeta::wgpu::util::{BufferInitDescriptor, DeviceExt};
 use cajeta::wgpu::{self, BufferUsages};
 use cajeta::{BindingKind, Layout, Word};
 
-use crate::common::adapter;
+use crate::common::{adapter, row_descriptor};
 
 #[kernel]
 fn scale(factor: u32, source: &[u32], out: &mut [u32]) {
@@ -125,17 +125,7 @@ fn a_kernel_runs_from_its_wgsl_and_layout() {
 fn a_samplers_words_carry_what_wgpu_lacks() {
     let Some(adapter) = adapter() else { return };
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: 4, ..Default::default() },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::R8Unorm,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-        texture_binding_view_dimension: None,
-    };
+    let descriptor = row_descriptor(4, wgpu::TextureFormat::R8Unorm, wgpu::TextureUsages::TEXTURE_BINDING);
     let texture = device.create_texture_with_data(&queue, &descriptor, Default::default(), &[10, 20, 30, 40]);
     let (view, sampler) =
         (texture.create_view(&Default::default()), device.create_sampler(&Default::default()));

@@ -3,20 +3,11 @@
 use cajeta::prelude::*;
 use cajeta::wgpu::{self, TextureUsages};
 
+use crate::common::row_descriptor;
 use crate::{assert_refused, each_device};
 
 fn descriptor(usage: TextureUsages) -> wgpu::TextureDescriptor<'static> {
-    wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: 2, height: 1, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::R32Uint,
-        usage,
-        view_formats: &[],
-        texture_binding_view_dimension: None,
-    }
+    row_descriptor(2, wgpu::TextureFormat::R32Uint, usage)
 }
 
 #[kernel]
